@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(ventral VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(CTest)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+foreach(folder core/media core/cortex core/gallery core/recognition core/enrollment core/learning
+               core/pipeline)
+  add_subdirectory(${folder})
+endforeach()
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,24 @@
+add_library(ventral_options INTERFACE)
+target_include_directories(ventral_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(ventral_options INTERFACE -Wall -Wextra -fno-math-errno)
+
+# ventral_library(NAME USES...) builds the current folder's sources as ventral_NAME.
+function(ventral_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  add_library(ventral_${name} STATIC ${sources})
+  target_link_libraries(ventral_${name} PUBLIC ventral_options ${ARGN})
+endfunction()
+
+# ventral_test(NAME USES...) builds the current folder's sources as the test program NAME_test.
+function(ventral_test name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
+  target_compile_options(${name}_test PRIVATE -O1)
+  target_compile_definitions(${name}_test PRIVATE VENTRAL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  set_target_properties(${name}_test PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/cortex/model.h"
+#include "core/gallery/cut_out.h"
+
+namespace ventral {
+
+// The features of one view, as the bytes that the gallery caches under the model's hash.
+std::string DescribeView(const Model& model, const CutOut& view);
+
+struct KnownView {
+  // Throws Error (kDataLoss) unless `features` came from DescribeView.
+  KnownView(int64_t id, std::optional<float> turn_degrees, std::string_view features);
+
+  int64_t id;
+  std::optional<float> turn_degrees;
+};
+
+// An enrolled object as recognition holds it. Successive indexes share those that did not change.
+struct KnownObject {
+  std::string label;
+  std::vector<KnownView> views;
+};
+
+}  // namespace ventral

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <opencv2/core/types.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ventral {
+
+inline constexpr float kDefaultThreshold = 0.5F;
+
+// Smaller objects hold too few pixels to tell apart.
+inline constexpr int kSmallestMinSize = 24;
+
+// What a caller asks of one frame. Lengths are in pixels of the upright frame.
+struct Query {
+  enum class Task {
+    kRecognize,  // Search the frame.
+    kClassify,   // Take the frame to show one object, and rank the labels.
+  };
+
+  Task task = Task::kRecognize;
+  float threshold = kDefaultThreshold;  // From 0 to 1.
+  std::optional<cv::Rect> region;       // Look only here.
+  // Longest side of the smallest object to search for; a fifth of the frame's shorter side if
+  // unset. Halving it makes the search about four times as costly.
+  std::optional<int> min_size;
+  // Report only these, or all if empty. The others still compete, so a look-alike is not misnamed.
+  std::vector<std::string> labels;
+};
+
+struct LabelScore {
+  std::string label;
+  float score = 0;
+};
+
+struct Detection {
+  std::string label;
+  float score = 0;  // Estimated probability that this object is in this box.
+  cv::Rect box;
+  int64_t view_id = 0;                  // The stored view that matched.
+  std::optional<float> turn_degrees;    // That view's place in the turn.
+  float tilt_degrees = 0;               // Clockwise from that view, from -180 to 180.
+  std::optional<LabelScore> runner_up;  // The next best label for the same place.
+};
+
+struct Answer {
+  std::vector<Detection> detections;  // kRecognize: best first.
+  std::vector<LabelScore> ranking;    // kClassify: best first.
+  bool known = false;                 // kClassify: whether the best label reaches the threshold.
+};
+
+}  // namespace ventral
