@@ -19,8 +19,15 @@ class VideoReader {
   explicit VideoReader(const std::filesystem::path& path);
   ~VideoReader();
 
-  // The next frame, or nothing at the end.
+  // The next frame, or nothing at the end. Damaged frames are passed over. Throws Error on reaching
+  // the end of a file that is cut off or has no good frame.
   std::optional<VideoFrame> Next();
+
+  // Like Next, but saves the cost of converting the frame. False at the end.
+  bool Skip();
+
+  // How much of the file has been read, from 0 to 1.
+  [[nodiscard]] double progress() const;
 
   [[nodiscard]] double frames_per_second() const;
 
