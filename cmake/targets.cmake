@@ -10,6 +10,16 @@ function(ventral_library name)
   target_link_libraries(ventral_${name} PUBLIC ventral_options ${ARGN})
 endfunction()
 
+# ventral_program(PROGRAM NAME USES...) builds the current folder's main.cc as PROGRAM, and the rest
+# as ventral_NAME for tests to link. No hot loop lives in a program, so -O1 only saves build time.
+function(ventral_program program name)
+  ventral_library(${name} ${ARGN})
+  target_compile_options(ventral_${name} PUBLIC -O1)
+  target_compile_definitions(ventral_${name} PUBLIC VENTRAL_VERSION="${PROJECT_VERSION}")
+  add_executable(${program} main.cc)
+  target_link_libraries(${program} PRIVATE ventral_${name})
+endfunction()
+
 # ventral_test(NAME USES...) builds the current folder's sources as the test program NAME_test.
 function(ventral_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)

@@ -1,0 +1,1 @@
+ventral_library(gallery OpenCV::core OpenCV::imgproc PNG::PNG PkgConfig::TurboJPEG SQLite::SQLite3)

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/gallery/stored_view.h"
+
+namespace ventral {
+
+// Four full turns at the default of 36 views. Search time and memory grow with every view.
+inline constexpr int kMaxViewsPerObject = 144;
+
+// Room for any UUID or digest.
+inline constexpr size_t kMaxKeyBytes = 128;
+
+// A view never changes, and its id is never used again.
+struct ViewEntry {
+  int64_t id = 0;
+  std::optional<float> turn_degrees;
+
+  bool operator==(const ViewEntry&) const = default;
+};
+
+struct ObjectEntry {
+  std::string label;
+  std::vector<ViewEntry> views;  // Oldest first. Never empty.
+};
+
+// What the gallery held at one moment.
+struct Catalog {
+  uint64_t version = 0;
+  std::vector<ObjectEntry> objects;  // In the byte order of their labels.
+};
+
+struct NewView {
+  StoredView stored;
+  std::string features;  // Under Addition::model_hash, or empty to leave them to the next reader.
+};
+
+// Views to add to an object, which is created if need be.
+struct Addition {
+  std::string label;
+  std::vector<NewView> views;
+  std::string model_hash;
+  std::string key;  // If not empty, a later addition with the same key changes nothing.
+};
+
+// What an addition did.
+struct Receipt {
+  int views_added = 0;
+  int views_total = 0;
+  uint64_t version = 0;
+  bool repeated = false;  // The key was known, and this is the first addition's receipt.
+};
+
+// The store of enrolled objects. Thread-safe, and may be shared between processes. A change is
+// atomic, durable once it returns, and raises the version; one that throws Error changes nothing.
+class Gallery {
+ public:
+  virtual ~Gallery() = default;
+
+  virtual uint64_t Version() = 0;
+  virtual Catalog List() = 0;
+  virtual ObjectEntry Find(const std::string& label) = 0;
+  // Nothing if the view was removed since it was listed.
+  virtual std::optional<StoredView> ReadView(int64_t view_id) = 0;
+  // Lets a retry skip its work. Throws if the key was used with another label.
+  virtual std::optional<Receipt> FindReceipt(const std::string& key, const std::string& label) = 0;
+
+  virtual Receipt Add(const Addition& addition) = 0;
+  // These return the new version.
+  virtual uint64_t Rename(const std::string& label, const std::string& new_label) = 0;
+  virtual uint64_t Remove(const std::string& label) = 0;
+  // Removing an object's last view removes the object.
+  virtual uint64_t RemoveView(const std::string& label, int64_t view_id) = 0;
+
+  // The feature cache. Filling it leaves the version as it is.
+  virtual std::optional<std::string> ReadFeatures(const std::string& model_hash,
+                                                  int64_t view_id) = 0;
+  virtual void CacheFeatures(const std::string& model_hash,
+                             const std::map<int64_t, std::string>& features_by_view) = 0;
+};
+
+enum class GalleryAccess {
+  kReadWrite,  // Creates a gallery that is absent, and checks all of one that is there.
+  kReadOnly,   // Quick to open. Refuses changes and caches nothing.
+};
+
+// Throws Error, and leaves the file alone, if it is damaged, foreign or newer than this program.
+std::unique_ptr<Gallery> OpenGallery(const std::string& location,
+                                     GalleryAccess access = GalleryAccess::kReadWrite);
+
+// ventral/gallery.db in the user's XDG data folder.
+std::string DefaultGalleryLocation();
+
+}  // namespace ventral

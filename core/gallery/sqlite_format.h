@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/gallery/gallery.h"
+#include "core/gallery/sqlite.h"
+
+namespace ventral {
+
+// Opens a file in the format of docs/formats.md, as OpenGallery describes.
+sqlite::Database OpenGalleryFile(const std::filesystem::path& path, GalleryAccess access);
+
+}  // namespace ventral

@@ -1,0 +1,209 @@
+#include "core/gallery/sqlite_gallery.h"
+
+#include <mutex>
+
+#include "core/error.h"
+#include "core/gallery/label.h"
+#include "core/gallery/sqlite_format.h"
+
+namespace ventral {
+namespace {
+
+using sqlite::Blob;
+using sqlite::Transaction;
+
+class SqliteGallery final : public Gallery {
+ public:
+  SqliteGallery(const std::filesystem::path& path, GalleryAccess access)
+      : access_(access), database_(OpenGalleryFile(path, access)) {}
+
+  uint64_t Version() override {
+    const std::scoped_lock lock(mutex_);
+    return ReadVersion();
+  }
+
+  Catalog List() override {
+    const std::scoped_lock lock(mutex_);
+    const Transaction snapshot(database_, Transaction::Kind::kRead);
+    Catalog catalog{ReadVersion(), {}};
+    for (auto row = database_.Query("SELECT label, id FROM objects ORDER BY label"); row.Next();) {
+      catalog.objects.push_back({row.Bytes(0), ListViews(row.Integer(1))});
+    }
+    return catalog;
+  }
+
+  ObjectEntry Find(const std::string& label) override {
+    const std::scoped_lock lock(mutex_);
+    const Transaction snapshot(database_, Transaction::Kind::kRead);
+    return {label, ListViews(RequireObject(label))};
+  }
+
+  std::optional<StoredView> ReadView(int64_t view_id) override {
+    const std::scoped_lock lock(mutex_);
+    auto row = database_.Query("SELECT pixels_jpeg, mask_png, turn_degrees FROM views WHERE id = ?",
+                               view_id);
+    if (!row.Next()) return std::nullopt;
+    return StoredView{row.Bytes(0), row.Bytes(1), row.Real(2)};
+  }
+
+  std::optional<Receipt> FindReceipt(const std::string& key, const std::string& label) override {
+    const std::scoped_lock lock(mutex_);
+    return ReadReceipt(key, label);
+  }
+
+  Receipt Add(const Addition& addition) override {
+    ValidateLabel(addition.label);
+    if (addition.views.empty()) throw Error(Error::Code::kInvalidArgument, "there is no view");
+    const std::scoped_lock lock(mutex_);
+    Transaction transaction(database_, Transaction::Kind::kWrite);
+    if (const auto earlier = ReadReceipt(addition.key, addition.label)) return *earlier;
+
+    database_.Run("INSERT OR IGNORE INTO objects (label) VALUES (?)", addition.label);
+    const int64_t object = RequireObject(addition.label);
+    const size_t held = ListViews(object).size();
+    CheckRoomForViews(addition, held);
+    for (const NewView& view : addition.views) InsertView(object, view, addition.model_hash);
+
+    const Receipt receipt{.views_added = static_cast<int>(addition.views.size()),
+                          .views_total = static_cast<int>(held + addition.views.size()),
+                          .version = RaiseVersion()};
+    if (!addition.key.empty()) {
+      database_.Run("INSERT INTO receipts VALUES (?, ?, ?, ?, ?)", addition.key, addition.label,
+                    receipt.views_added, receipt.views_total, receipt.version);
+    }
+    transaction.Commit();
+    return receipt;
+  }
+
+  uint64_t Rename(const std::string& label, const std::string& new_label) override {
+    ValidateLabel(new_label);
+    return Change(label, [&](int64_t object) {
+      if (FindObject(new_label).value_or(object) != object) {
+        throw Error(Error::Code::kAlreadyExists, "the label \"" + new_label + "\" is taken");
+      }
+      database_.Run("UPDATE objects SET label = ? WHERE id = ?", new_label, object);
+    });
+  }
+
+  uint64_t Remove(const std::string& label) override {
+    return Change(label, [&](int64_t object) { DeleteObject(object); });
+  }
+
+  uint64_t RemoveView(const std::string& label, int64_t view_id) override {
+    return Change(label, [&](int64_t object) {
+      if (!database_.Run("DELETE FROM views WHERE id = ? AND object_id = ? RETURNING id", view_id,
+                         object)) {
+        throw Error(Error::Code::kNotFound,
+                    "\"" + label + "\" has no view " + std::to_string(view_id));
+      }
+      if (ListViews(object).empty()) DeleteObject(object);
+    });
+  }
+
+  std::optional<std::string> ReadFeatures(const std::string& model_hash, int64_t view_id) override {
+    const std::scoped_lock lock(mutex_);
+    auto row = database_.Query("SELECT data FROM features WHERE view_id = ? AND model_hash = ?",
+                               view_id, model_hash);
+    if (!row.Next()) return std::nullopt;
+    return row.Bytes(0);
+  }
+
+  void CacheFeatures(const std::string& model_hash,
+                     const std::map<int64_t, std::string>& features_by_view) override {
+    if (access_ == GalleryAccess::kReadOnly) return;
+    const std::scoped_lock lock(mutex_);
+    Transaction transaction(database_, Transaction::Kind::kWrite);
+    for (const auto& [id, features] : features_by_view) InsertFeatures(id, model_hash, features);
+    transaction.Commit();
+  }
+
+ private:
+  template <typename Edit>
+  uint64_t Change(const std::string& label, const Edit& edit) {
+    const std::scoped_lock lock(mutex_);
+    Transaction transaction(database_, Transaction::Kind::kWrite);
+    edit(RequireObject(label));
+    const uint64_t version = RaiseVersion();
+    transaction.Commit();
+    return version;
+  }
+
+  // The rest expect the mutex to be held.
+
+  uint64_t ReadVersion() { return database_.Run("SELECT version FROM gallery").value(); }
+
+  uint64_t RaiseVersion() {
+    return database_.Run("UPDATE gallery SET version = version + 1 RETURNING version").value();
+  }
+
+  std::optional<int64_t> FindObject(const std::string& label) {
+    return database_.Run("SELECT id FROM objects WHERE label = ?", label);
+  }
+
+  int64_t RequireObject(const std::string& label) {
+    ValidateLabel(label);
+    if (const auto object = FindObject(label)) return *object;
+    throw Error(Error::Code::kNotFound, "no object has the label \"" + label + "\"");
+  }
+
+  void DeleteObject(int64_t object) { database_.Run("DELETE FROM objects WHERE id = ?", object); }
+
+  std::vector<ViewEntry> ListViews(int64_t object) {
+    std::vector<ViewEntry> views;
+    auto row = database_.Query("SELECT id, turn_degrees FROM views WHERE object_id = ? ORDER BY id",
+                               object);
+    while (row.Next()) views.push_back({row.Integer(0), row.Real(1)});
+    return views;
+  }
+
+  void InsertView(int64_t object, const NewView& view, const std::string& model_hash) {
+    const auto id = database_.Run("INSERT INTO views VALUES (NULL, ?, ?, ?, ?) RETURNING id",
+                                  object, view.stored.turn_degrees, Blob{view.stored.pixels_jpeg},
+                                  Blob{view.stored.mask_png});
+    if (!view.features.empty()) InsertFeatures(id.value(), model_hash, view.features);
+  }
+
+  // Does nothing for a view that was removed while its features were computed.
+  void InsertFeatures(int64_t view_id, const std::string& model_hash, const std::string& features) {
+    database_.Run("INSERT OR REPLACE INTO features SELECT id, ?, ? FROM views WHERE id = ?",
+                  model_hash, Blob{features}, view_id);
+  }
+
+  std::optional<Receipt> ReadReceipt(const std::string& key, const std::string& label) {
+    if (key.size() > kMaxKeyBytes) {
+      throw Error(Error::Code::kInvalidArgument,
+                  "the idempotency key is longer than " + std::to_string(kMaxKeyBytes) + " bytes");
+    }
+    auto row = database_.Query(
+        "SELECT label, views_added, views_total, version FROM receipts WHERE key = ?", key);
+    if (!row.Next()) return std::nullopt;
+    if (row.Bytes(0) != label) {
+      throw Error(Error::Code::kAlreadyExists, "the idempotency key was used for another label");
+    }
+    return Receipt{.views_added = static_cast<int>(row.Integer(1)),
+                   .views_total = static_cast<int>(row.Integer(2)),
+                   .version = static_cast<uint64_t>(row.Integer(3)),
+                   .repeated = true};
+  }
+
+  static void CheckRoomForViews(const Addition& addition, size_t held) {
+    if (held + addition.views.size() <= kMaxViewsPerObject) return;
+    throw Error(Error::Code::kResourceExhausted,
+                "\"" + addition.label + "\" has " + std::to_string(held) + " views, and " +
+                    std::to_string(addition.views.size()) + " more would pass the limit of " +
+                    std::to_string(kMaxViewsPerObject) + "; remove some views or add fewer");
+  }
+
+  GalleryAccess access_;
+  std::mutex mutex_;
+  sqlite::Database database_;
+};
+
+}  // namespace
+
+std::unique_ptr<Gallery> OpenSqliteGallery(const std::filesystem::path& path,
+                                           GalleryAccess access) {
+  return std::make_unique<SqliteGallery>(path, access);
+}
+
+}  // namespace ventral

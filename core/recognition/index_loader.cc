@@ -1,0 +1,80 @@
+#include "core/recognition/index_loader.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "core/error.h"
+
+namespace ventral {
+namespace {
+
+bool HasSameViews(const KnownObject& known, const ObjectEntry& entry) {
+  return std::ranges::equal(known.views, entry.views, {}, &KnownView::id, &ViewEntry::id);
+}
+
+std::optional<KnownView> ReadCachedView(Gallery& gallery, const Model& model,
+                                        const ViewEntry& view) {
+  const auto features = gallery.ReadFeatures(model.hash(), view.id);
+  if (!features) return std::nullopt;
+  try {
+    return KnownView(view.id, view.turn_degrees, *features);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+// Leaves out a view that was removed since it was listed: the next version will not list it.
+KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEntry& entry) {
+  std::vector<std::optional<KnownView>> views(entry.views.size());
+  std::vector<std::string> computed(views.size());
+  tbb::parallel_for(size_t{0}, views.size(), [&](size_t i) {
+    const ViewEntry& view = entry.views[i];
+    views[i] = ReadCachedView(gallery, model, view);
+    if (views[i]) return;
+    if (const auto stored = gallery.ReadView(view.id)) {
+      computed[i] = DescribeView(model, DecodeView(*stored));
+      views[i].emplace(view.id, view.turn_degrees, computed[i]);
+    }
+  });
+
+  KnownObject object;
+  object.label = entry.label;
+  std::map<int64_t, std::string> to_cache;
+  for (size_t i = 0; i < views.size(); ++i) {
+    if (views[i]) object.views.push_back(std::move(*views[i]));
+    if (!computed[i].empty()) to_cache[entry.views[i].id] = std::move(computed[i]);
+  }
+  try {
+    if (!to_cache.empty()) gallery.CacheFeatures(model.hash(), to_cache);
+  } catch (const Error& error) {
+    // A full or read-only disk only makes the next start slower.
+    if (error.code() == Error::Code::kDataLoss) throw;
+  }
+  return object;
+}
+
+}  // namespace
+
+std::shared_ptr<const Index> LoadIndex(Gallery& gallery, std::shared_ptr<const Model> model,
+                                       const Index* previous) {
+  std::map<std::string_view, std::shared_ptr<const KnownObject>> earlier;
+  if (previous != nullptr && previous->model().hash() == model->hash()) {
+    for (const auto& object : previous->objects()) earlier[object->label] = object;
+  }
+  const Catalog catalog = gallery.List();
+  Index::Objects objects;
+  for (const ObjectEntry& entry : catalog.objects) {
+    std::shared_ptr<const KnownObject> object = earlier[entry.label];
+    if (!object || !HasSameViews(*object, entry)) {
+      object = std::make_shared<const KnownObject>(LoadKnownObject(gallery, *model, entry));
+    }
+    if (!object->views.empty()) objects.push_back(std::move(object));
+  }
+  return std::make_shared<const Index>(std::move(model), std::move(objects), catalog.version);
+}
+
+}  // namespace ventral

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <utf8.h>
+
+#include <iterator>
+#include <string>
+#include <string_view>
+
+namespace ventral {
+
+// Unicode's category Cc: what a terminal or a log reader could take for a command.
+inline bool IsControl(char32_t c) { return c < 0x20 || (c >= 0x7F && c <= 0x9F); }
+
+// `text` as valid UTF-8 without control characters: safe in a Protobuf string, a log or a terminal.
+// File names, and messages that quote them, can hold any bytes.
+inline std::string Printable(std::string_view text) {
+  constexpr char32_t kReplacement = 0xFFFD;
+  std::string printable;
+  for (const char32_t c : utf8::utf8to32(utf8::replace_invalid(text))) {
+    utf8::append(IsControl(c) ? kReplacement : c, printable);
+  }
+  return printable;
+}
+
+}  // namespace ventral
