@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+namespace ventral {
+
+// The object is looked for in pictures of at most this many pixels on the longest side.
+inline constexpr int kWorkSide = 320;
+
+// BGR pictures of one size, at most kWorkSide long.
+using Pictures = std::vector<cv::Mat>;
+
+// Scales down until the longest side is at most `side`. Shares the pixels when it is already.
+cv::Mat FitWithin(const cv::Mat& picture, int side);
+
+cv::Mat Gray(const cv::Mat& bgr);
+
+// CV_8UC1: the greatest difference in any channel.
+cv::Mat ColorDifference(const cv::Mat& a, const cv::Mat& b);
+
+// CV_8UC1: how much the color ranges within one pixel of each place.
+cv::Mat LocalContrast(const cv::Mat& bgr);
+
+// At most `count` indices spread evenly over `size` items.
+std::vector<size_t> SpreadIndices(size_t size, size_t count);
+
+// The value that `share` of the values lie below. There must be at least one.
+template <typename T>
+T Quantile(std::vector<T> values, double share) {
+  const auto at = values.begin() + cvRound(share * static_cast<double>(values.size() - 1));
+  std::nth_element(values.begin(), at, values.end());
+  return *at;
+}
+
+template <typename T>
+T Median(std::vector<T> values) {
+  return Quantile(std::move(values), 0.5);
+}
+
+// The median of a CV_8UC1 picture.
+int MedianLevel(const cv::Mat& levels);
+
+}  // namespace ventral
