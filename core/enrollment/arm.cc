@@ -40,11 +40,13 @@ cv::Mat CutOffArm(const cv::Mat& picture, const cv::Mat& mask, const ColorOdds& 
   cv::Mat evidence = odds.Evidence(picture);
   if (const cv::Mat way = WayFromEntry(mask); !way.empty()) evidence += 2 * way - 1;
   evidence.setTo(-kCertain, ~mask);
-  SettleClearAreas(evidence);
   const cv::Mat object = CutAlongEdges(picture, evidence, kArmSmoothness);
   // A thumb can cut the object in two.
   constexpr double kLeastPart = 0.25;
-  return FillHoles(LargeParts(Grow(Shrink(object, kFingerRadius), kFingerRadius), kLeastPart));
+  const cv::Mat parts = LargeParts(Grow(Shrink(object, kFingerRadius), kFingerRadius), kLeastPart);
+  // Within the object's outline, only fingers are not the object, whatever color the sleeve is.
+  const cv::Mat enclosed = FillHull(parts) & mask & ~SkinColored(picture);
+  return FillHoles(parts | Grow(Shrink(enclosed, 1), 1));
 }
 
 }  // namespace

@@ -11,8 +11,8 @@ namespace {
 
 constexpr int kBoxRounds = 3;
 constexpr float kBoxSmoothness = 4;
-constexpr double kMinBoxSpan = 0.6;  // Overlap of the mask's own box with the given one.
-constexpr double kMinBoxFill = 0.3;  // Of the box's area.
+constexpr double kMinBoxSpan = 0.6;   // Overlap of the mask's own box with the given one.
+constexpr double kMinBoxFill = 0.25;  // Of the box's area.
 
 constexpr int kFollowReach = 8;  // Pixels that the outline may stray from where flow puts it.
 constexpr int kFollowSurroundings = 40;  // Pixels around the object whose colors count against it.
@@ -20,26 +20,32 @@ constexpr float kFollowSmoothness = 6;
 constexpr int kFirstPictureWeight = 255;  // The user vouched for the first picture only,
 constexpr int kLaterPictureWeight = 8;    // so a later one shifts the object's colors slowly.
 
-cv::Mat CutInBox(const cv::Mat& picture, cv::Rect box) {
-  const cv::Mat around = [&] {
-    cv::Mat mask = cv::Mat::zeros(picture.size(), CV_8UC1);
-    mask(PadBox(box, std::max(box.width, box.height) / 3 + 2, picture.size())) = 255;
-    return mask;
-  }();
-  // From 1.5 in the middle of the box to -0.5 in its corners.
-  cv::Mat prior(picture.size(), CV_32FC1, cv::Scalar(-kCertain));
-  cv::Mat(2 * Centrality(box.size()) - 0.5).copyTo(prior(box));
-
-  cv::Mat mask = RoundedMask(picture.size(), box);
+// What lies around the object differs from picture to picture, so colors are learned from all.
+Masks CutInBoxes(const Pictures& pictures, const std::vector<cv::Rect>& boxes) {
+  Masks masks;
+  for (size_t i = 0; i < pictures.size(); ++i) {
+    masks.push_back(RoundedMask(pictures[i].size(), boxes[i]));
+  }
   for (int round = 0; round < kBoxRounds; ++round) {
     ColorCounts object, scene;
-    object.Add(picture, mask);
-    scene.Add(picture, around & ~mask);
-    mask =
-        CutAlongEdges(picture, ColorOdds(object, scene).Evidence(picture) + prior, kBoxSmoothness);
+    for (size_t i = 0; i < pictures.size(); ++i) {
+      const cv::Rect around = WithSurroundings(boxes[i], pictures[i].size());
+      object.Add(pictures[i], masks[i]);
+      scene.Add(pictures[i](around), ~masks[i](around));
+    }
+    const ColorOdds odds(object, scene);
+    for (size_t i = 0; i < pictures.size(); ++i) {
+      // The prior runs from 1.5 in the middle of the box to -0.5 in its corners.
+      const cv::Mat inside =
+          odds.Evidence(pictures[i](boxes[i])) + 2 * Centrality(boxes[i].size()) - 0.5;
+      cv::Mat evidence(pictures[i].size(), CV_32FC1, cv::Scalar(-kCertain));
+      inside.copyTo(evidence(boxes[i]));
+      masks[i] = CutAlongEdges(pictures[i], evidence, kBoxSmoothness);
+    }
   }
   constexpr double kLeastPart = 0.1;
-  return FillHoles(LargeParts(mask, kLeastPart));
+  for (cv::Mat& mask : masks) mask = FillHoles(LargeParts(mask, kLeastPart));
+  return masks;
 }
 
 // Joins the mask to each side of the box that it falls short of.
@@ -74,18 +80,26 @@ cv::Mat CarryMask(cv::DISOpticalFlow& tracker, const cv::Mat& mask, const cv::Ma
 
 }  // namespace
 
-cv::Mat SegmentInBox(const cv::Mat& picture, cv::Rect box) {
-  cv::Mat mask = CutInBox(picture, box);
-  if (BoxOverlap(cv::boundingRect(mask), box) < kMinBoxSpan || Coverage(mask(box)) < kMinBoxFill) {
-    return RoundedMask(picture.size(), box);
+Masks SegmentInBoxes(const Pictures& pictures, const std::vector<cv::Rect>& boxes) {
+  Masks masks = CutInBoxes(pictures, boxes);
+  for (size_t i = 0; i < masks.size(); ++i) {
+    if (BoxOverlap(cv::boundingRect(masks[i]), boxes[i]) >= kMinBoxSpan &&
+        Coverage(masks[i](boxes[i])) >= kMinBoxFill) {
+      ReachSides(masks[i], boxes[i]);
+    } else {
+      masks[i] = RoundedMask(masks[i].size(), boxes[i]);
+    }
   }
-  ReachSides(mask, box);
-  return mask;
+  return masks;
+}
+
+cv::Rect WithSurroundings(cv::Rect box, cv::Size picture) {
+  return PadBox(box, std::max(box.width, box.height) / 3 + 2, picture);
 }
 
 Masks FollowBox(const Pictures& pictures, cv::Rect box) {
   // A box drawn on a video is often loose, so here the mask need not span it.
-  Masks masks = {CutInBox(pictures.front(), box)};
+  Masks masks = CutInBoxes({pictures.front()}, {box});
   if (Coverage(masks.front()(box)) < kMinBoxFill / 2) {
     masks.front() = RoundedMask(pictures.front().size(), box);
   }
@@ -105,7 +119,6 @@ Masks FollowBox(const Pictures& pictures, cv::Rect box) {
     cv::blur(prior, prior, {kFollowReach + 1, kFollowReach + 1});
     cv::Mat evidence = ColorOdds(object, scene).Evidence(pictures[i]) + 1.5 * prior;
     evidence.setTo(-kCertain, ~Grow(carried, kFollowReach));
-    SettleClearAreas(evidence);
     constexpr double kLeastPart = 0.15;
     masks.push_back(
         FillHoles(LargeParts(CutAlongEdges(pictures[i], evidence, kFollowSmoothness), kLeastPart)));

@@ -28,6 +28,9 @@ constexpr float kEdgePrice = 0.08F;
 
 constexpr float kLeastVariance = 30;  // Keeps noise in a plain picture from counting as edges.
 
+// The solver slows down sharply over wide areas of weak evidence, so larger cuts go coarse to fine.
+constexpr int kMaxOpenPixels = 4000;
+
 float SquaredDifference(const cv::Vec3b& a, const cv::Vec3b& b) {
   const cv::Vec3i difference = cv::Vec3i(a) - cv::Vec3i(b);
   return static_cast<float>(difference.dot(difference));
@@ -88,26 +91,40 @@ void CutOpenPixels(const cv::Mat3b& bgr, const cv::Mat1f& evidence, const cv::Ma
   }
 }
 
-}  // namespace
+cv::Mat OpenPixels(const cv::Mat& evidence) { return cv::abs(evidence) < kCertain / 2; }
 
-void SettleClearAreas(cv::Mat& evidence) {
-  constexpr float kClearlyFor = 1.5, kClearlyAgainst = -0.5;
-  const cv::Mat neighborhood = cv::Mat::ones(7, 7, CV_8UC1);
-  cv::Mat inside = evidence > kClearlyFor, outside = evidence < kClearlyAgainst;
-  for (cv::Mat* side : {&inside, &outside}) {
-    cv::medianBlur(*side, *side, 3);
-    cv::erode(*side, *side, neighborhood);
-  }
-  evidence.setTo(kCertain, inside);
-  evidence.setTo(-kCertain, outside);
+// Settles what a cut at half size decides, except near its outline and where the evidence objects.
+cv::Mat SettleAtHalfSize(const cv::Mat& bgr, const cv::Mat& evidence, float smoothness) {
+  constexpr double kStrong = 10;      // Stands in for certainty in an average.
+  constexpr double kObjection = 1.5;  // Enough to keep a thin part that half size loses.
+  const cv::Size half((bgr.cols + 1) / 2, (bgr.rows + 1) / 2);
+  cv::Mat small_bgr, small_evidence;
+  cv::resize(bgr, small_bgr, half);
+  cv::resize(cv::max(cv::min(evidence, kStrong), -kStrong), small_evidence, half);
+  // A pixel at half size has four times the area, but only twice the outline.
+  const cv::Mat rough =
+      ResizeMask(CutAlongEdges(small_bgr, 2 * small_evidence, smoothness), bgr.size());
+
+  const cv::Mat open = OpenPixels(evidence);
+  cv::Mat settled = evidence.clone();
+  settled.setTo(kCertain, Shrink(rough, 2) & open & (evidence > -kObjection));
+  settled.setTo(-kCertain, ~Grow(rough, 2) & open & (evidence < kObjection));
+  return settled;
 }
+
+}  // namespace
 
 cv::Mat CutAlongEdges(const cv::Mat& bgr, const cv::Mat& evidence, float smoothness) {
   cv::Mat mask = evidence > 0;
-  const cv::Mat open = cv::abs(evidence) < kCertain / 2;
-  if (cv::countNonZero(open) == 0) return mask;
+  const cv::Mat open = OpenPixels(evidence);
+  const int count = cv::countNonZero(open);
+  if (count == 0) return mask;
   const cv::Rect area = PadBox(cv::boundingRect(open), 1, bgr.size());
-  CutOpenPixels(bgr(area), evidence(area), open(area), smoothness, mask(area));
+  const cv::Mat settled = count > kMaxOpenPixels
+                              ? SettleAtHalfSize(bgr(area), evidence(area), smoothness)
+                              : evidence(area);
+  cv::Mat(settled > 0).copyTo(mask(area));
+  CutOpenPixels(bgr(area), settled, OpenPixels(settled), smoothness, mask(area));
   return mask;
 }
 

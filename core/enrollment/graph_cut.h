@@ -7,10 +7,7 @@ namespace ventral {
 // Evidence of this size, either way, settles a pixel, which then costs the cut no time.
 inline constexpr float kCertain = 1000;
 
-// Makes certain the pixels whose whole neighborhood leans one way, which speeds up the cut.
-void SettleClearAreas(cv::Mat& evidence);
-
-// The mask M that maximizes
+// The mask M that, very nearly, maximizes
 //
 //   sum over p in M of evidence(p)
 //     - smoothness * sum over neighbors p in M, q not in M of exp(-|bgr(p) - bgr(q)|^2 / 2v)

@@ -15,16 +15,6 @@ constexpr int kStillSide = 1024;
 constexpr int kBoxWorkSide = 192;            // Pixels across a box with its surroundings.
 constexpr double kMinStillCoverage = 0.002;  // Of the picture; less is a speck.
 
-Candidate CutFromBox(const cv::Mat& bgr, cv::Rect box) {
-  const cv::Rect area = PadBox(box, std::max(box.width, box.height) / 3 + 2, bgr.size());
-  const cv::Mat picture = FitWithin(bgr(area), kBoxWorkSide);
-  const cv::Rect inner = box - area.tl();
-  Candidate candidate = CutCandidate(
-      bgr(area), SegmentInBox(picture, ScaleBox(inner, area.size(), picture.size())), inner);
-  candidate.view.box = box;
-  return candidate;
-}
-
 // The opaque pixels, if there are enough others to mean a cut-out and not just rounded corners.
 std::optional<cv::Mat> AlphaMask(const Image& image) {
   constexpr double kMaxOpaqueShare = 0.99;
@@ -40,53 +30,104 @@ Candidate CutFromMask(const Image& image, const cv::Mat& mask) {
   return candidate;
 }
 
+// Cuts out stills one by one where it can, and the others together once all have been seen. Those
+// are read a second time, which keeps only one photo in memory.
+class StillCutter {
+ public:
+  explicit StillCutter(const std::vector<EnrollmentInput>& stills)
+      : stills_(stills), cut_(stills.size()) {}
+
+  void Look(size_t i) {
+    const Image image = ReadImage(stills_[i].path, stills_[i].box ? 0 : kStillSide);
+    if (stills_[i].box) {
+      LookInBox(i, image);
+      return;
+    }
+    const cv::Mat picture = FitWithin(image.bgr, kWorkSide);
+    std::optional<cv::Mat> mask = AlphaMask(image);
+    if (!mask) mask = SegmentOnPlainBackdrop(picture);
+    if (!mask) {
+      cluttered_.push_back(i);
+      clutter_.push_back(picture);
+    } else if (Coverage(*mask) >= kMinStillCoverage) {
+      cut_[i] = CutFromMask(image, *mask);
+    }
+  }
+
+  Harvest Finish() {
+    CutBoxed();
+    CutCluttered();
+    Harvest harvest;
+    harvest.frames_read = static_cast<int>(stills_.size());
+    if (!cluttered_.empty()) {
+      harvest.advice.emplace_back(
+          "In stills with a busy background, the object was taken to be the thing in the middle. "
+          "Check the cut-outs; a box or a plain backdrop makes them exact.");
+    }
+    for (size_t i = 0; i < stills_.size(); ++i) {
+      const std::filesystem::path& path = stills_[i].path;
+      if (std::optional<Candidate>& candidate = cut_[i]) {
+        candidate->view.source = path;
+        harvest.candidates.push_back(*std::move(candidate));
+      } else {
+        harvest.advice.push_back(path.filename().string() + " is blank and was left out.");
+      }
+    }
+    return harvest;
+  }
+
+ private:
+  void LookInBox(size_t i, const Image& image) {
+    const cv::Rect box = BoxInFrame(stills_[i], image.full_size);
+    if (const auto mask = AlphaMask(image); mask && cv::countNonZero((*mask)(box)) > 0) {
+      cut_[i] = CutCandidate(image.bgr, *mask, box);
+      return;
+    }
+    const cv::Rect area = WithSurroundings(box, image.full_size);
+    boxed_.push_back(i);
+    box_areas_.push_back(FitWithin(image.bgr(area), kBoxWorkSide).clone());
+    boxes_.push_back(ScaleBox(box - area.tl(), area.size(), box_areas_.back().size()));
+  }
+
+  void CutBoxed() {
+    const Masks masks = SegmentInBoxes(box_areas_, boxes_);
+    for (size_t k = 0; k < boxed_.size(); ++k) {
+      const cv::Mat bgr = ReadImage(stills_[boxed_[k]].path).bgr;
+      const cv::Rect box = BoxInFrame(stills_[boxed_[k]], bgr.size());
+      Candidate candidate = CutCandidate(bgr(box), masks[k](boxes_[k]), {{}, box.size()});
+      candidate.view.box = box;
+      cut_[boxed_[k]] = std::move(candidate);
+    }
+  }
+
+  void CutCluttered() {
+    const Masks masks = SegmentInClutter(clutter_);
+    for (size_t k = 0; k < cluttered_.size(); ++k) {
+      const size_t i = cluttered_[k];
+      cut_[i] = CutFromMask(ReadImage(stills_[i].path, kStillSide), masks[k]);
+    }
+  }
+
+  const std::vector<EnrollmentInput>& stills_;
+  std::vector<std::optional<Candidate>> cut_;
+
+  std::vector<size_t> boxed_;
+  Pictures box_areas_;
+  std::vector<cv::Rect> boxes_;  // Within those areas.
+
+  std::vector<size_t> cluttered_;
+  Pictures clutter_;
+};
+
 }  // namespace
 
 Harvest HarvestStills(const std::vector<EnrollmentInput>& stills, const HarvestProgress& progress) {
-  std::vector<std::optional<Candidate>> cut(stills.size());
-  std::vector<size_t> cluttered;
-  Pictures clutter;
+  StillCutter cutter(stills);
   for (size_t i = 0; i < stills.size(); ++i) {
     progress(static_cast<double>(i) / static_cast<double>(stills.size()));
-    const Image image = ReadImage(stills[i].path, stills[i].box ? 0 : kStillSide);
-    std::optional<cv::Mat> mask = AlphaMask(image);
-    if (stills[i].box) {
-      const cv::Rect box = BoxInFrame(stills[i], image.full_size);
-      const bool masked = mask && cv::countNonZero((*mask)(box)) > 0;
-      cut[i] = masked ? CutCandidate(image.bgr, *mask, box) : CutFromBox(image.bgr, box);
-      continue;
-    }
-    const cv::Mat picture = FitWithin(image.bgr, kWorkSide);
-    if (!mask) mask = SegmentOnPlainBackdrop(picture);
-    if (!mask) {
-      cluttered.push_back(i);
-      clutter.push_back(picture);
-    } else if (Coverage(*mask) >= kMinStillCoverage) {
-      cut[i] = CutFromMask(image, *mask);
-    }
+    cutter.Look(i);
   }
-
-  Harvest harvest;
-  harvest.frames_read = static_cast<int>(stills.size());
-  if (!cluttered.empty()) {
-    // Reading these again keeps only one photo in memory at a time.
-    const Masks masks = SegmentInClutter(clutter);
-    for (size_t k = 0; k < cluttered.size(); ++k) {
-      cut[cluttered[k]] = CutFromMask(ReadImage(stills[cluttered[k]].path, kStillSide), masks[k]);
-    }
-    harvest.advice.emplace_back(
-        "In stills with a busy background, the object was taken to be the thing in the middle. "
-        "Check the cut-outs; a box or a plain backdrop makes them exact.");
-  }
-  for (size_t i = 0; i < stills.size(); ++i) {
-    if (std::optional<Candidate>& candidate = cut[i]) {
-      candidate->view.source = stills[i].path;
-      harvest.candidates.push_back(*std::move(candidate));
-    } else {
-      harvest.advice.push_back(stills[i].path.filename().string() + " is blank and was left out.");
-    }
-  }
-  return harvest;
+  return cutter.Finish();
 }
 
 }  // namespace ventral

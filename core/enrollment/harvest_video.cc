@@ -16,8 +16,10 @@ namespace {
 constexpr double kReadingShare = 0.4;  // Of the time that a video takes; for progress only.
 constexpr double kFindingShare = 0.5;
 
-constexpr int kMinFrameSide = 32;         // Pixels of a picture; optical flow needs as many.
-constexpr int kEdgeLevels = 16;           // The local contrast that counts as an edge.
+constexpr int kMinFrameSide = 32;  // Pixels of a picture; optical flow needs as many.
+constexpr int kEdgeLevels = 16;    // The local contrast that counts as an edge.
+constexpr int kBlurRadius = 6;     // An edge is in focus when, of its rise over this many pixels,
+constexpr double kAbruptShare = 0.42;     // this share comes within one.
 constexpr double kMinEdgeShare = 0.002;   // Of a picture: the outline of a small, plain object.
 constexpr double kMinFoundShare = 0.3;    // Of the frames. Less is someone walking past.
 constexpr double kWellFoundShare = 0.6;   // Below this the user hears about it.
@@ -30,7 +32,9 @@ constexpr double kMinBoxAgreement = 0.6;  // Overlap of the given box and the mo
 bool ShowsDetail(const cv::Mat& picture) {
   cv::Mat denoised;
   cv::blur(picture, denoised, {3, 3});
-  return Coverage(LocalContrast(denoised) >= kEdgeLevels) >= kMinEdgeShare;
+  const cv::Mat contrast = LocalContrast(denoised);
+  const cv::Mat abrupt = contrast >= kAbruptShare * LocalContrast(denoised, kBlurRadius);
+  return Coverage(abrupt & (contrast >= kEdgeLevels)) >= kMinEdgeShare;
 }
 
 void CheckVisible(const EnrollmentInput& video, const Pictures& pictures) {

@@ -80,10 +80,14 @@ cv::Mat BorderBand(cv::Size size, int width) {
   return band;
 }
 
-bool TouchesBorder(const cv::Mat& mask) {
+bool CutByEdge(const cv::Mat& mask) {
+  constexpr double kMaxContact = 0.3;  // A paw or a corner may poke out.
   const cv::Rect box = cv::boundingRect(mask);
-  return !box.empty() &&
-         (box.x == 0 || box.y == 0 || box.br().x == mask.cols || box.br().y == mask.rows);
+  const auto along = [](const cv::Mat& edge, int side) {
+    return cv::countNonZero(edge) > kMaxContact * side;
+  };
+  return along(mask.row(0), box.width) || along(mask.row(mask.rows - 1), box.width) ||
+         along(mask.col(0), box.height) || along(mask.col(mask.cols - 1), box.height);
 }
 
 cv::Mat RoundedMask(cv::Size size, cv::Rect box) {

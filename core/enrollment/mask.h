@@ -22,7 +22,9 @@ cv::Mat LargeParts(const cv::Mat& mask, double share);
 
 // A band of `width` pixels along the edges of the picture.
 cv::Mat BorderBand(cv::Size size, int width);
-bool TouchesBorder(const cv::Mat& mask);
+
+// Whether the mask runs along the picture's edge for a good part of its own width or height.
+bool CutByEdge(const cv::Mat& mask);
 
 // A shape between an ellipse and a rectangle that touches all four sides of `box`.
 cv::Mat RoundedMask(cv::Size size, cv::Rect box);

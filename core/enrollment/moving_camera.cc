@@ -15,7 +15,7 @@ constexpr int kOrbitRounds = 2;
 constexpr size_t kParallaxGap = 3;      // Pictures between two that are compared.
 constexpr int kParallaxLevels = 16;     // A smaller difference is noise or blur.
 constexpr double kMinParallax = 0.004;  // Of the picture's area.
-constexpr double kMinEnclosed = 0.6;    // Of the masks stay clear of the picture's edge.
+constexpr double kMinConvincing = 0.7;  // Of the masks.
 constexpr double kMinDistinct = 1.5;    // Mean log odds of the object's colors.
 constexpr int kOrbitReach = 16;         // Pixels around the likely object that are looked at.
 constexpr float kOrbitSmoothness = 8;
@@ -44,8 +44,21 @@ cv::Mat CutCentralObject(const cv::Mat& picture, const ColorOdds& odds, const cv
   cv::Mat smoothed;
   cv::blur(evidence, smoothed, {9, 9});
   evidence.setTo(-kCertain, ~Grow(HeaviestPart(smoothed > 0, centrality), kOrbitReach));
-  SettleClearAreas(evidence);
   return FillHoles(HeaviestPart(CutAlongEdges(picture, evidence, kOrbitSmoothness), centrality));
+}
+
+// Some part of any room can be cut out by color. An object has colors of its own, stays in the
+// picture, and is where it was a moment ago.
+bool StandsOut(const Pictures& pictures, const Masks& masks, const ColorOdds& odds) {
+  constexpr double kMinCarryOver = 0.3;  // Overlap of the boxes in consecutive pictures.
+  const std::vector<size_t> keys = SpreadIndices(pictures.size() - 1, 2 * kOrbitKeyPictures);
+  const auto convincing = std::ranges::count_if(keys, [&](size_t i) {
+    return !CutByEdge(masks[i]) &&
+           BoxOverlap(cv::boundingRect(masks[i]), cv::boundingRect(masks[i + 1])) >=
+               kMinCarryOver &&
+           cv::mean(odds.Evidence(pictures[i]), masks[i])[0] >= kMinDistinct;
+  });
+  return static_cast<double>(convincing) > kMinConvincing * static_cast<double>(keys.size());
 }
 
 }  // namespace
@@ -57,7 +70,7 @@ Masks SegmentFromMovingCamera(const Pictures& pictures) {
   cv::Mat central_weight;
   cv::Mat(centrality.mul(centrality)).convertTo(central_weight, CV_8U, 255);
   const cv::Mat border = BorderBand(size, std::min(size.width, size.height) / 8);
-  Masks masks(pictures.size(), cv::Mat::zeros(size, CV_8UC1));
+  Masks nothing(pictures.size(), cv::Mat::zeros(size, CV_8UC1));
 
   ColorCounts object, scene;
   std::vector<double> parallax_areas;
@@ -68,32 +81,25 @@ Masks SegmentFromMovingCamera(const Pictures& pictures) {
     object.Add(pictures[i], central_weight & parallax);
     scene.Add(pictures[i], border | ~parallax);
   }
-  if (Quantile(parallax_areas, 0.75) < kMinParallax) return masks;
+  if (Quantile(parallax_areas, 0.75) < kMinParallax) return nothing;
 
   ColorOdds odds(object, scene);
-  std::vector<double> distinctness;
-  double enclosed = 0;
   for (int round = 0; round < kOrbitRounds; ++round) {
     object = ColorCounts();
     scene = ColorCounts();
-    distinctness.clear();
-    enclosed = 0;
     for (const size_t i : keys) {
       const cv::Mat mask = CutCentralObject(pictures[i], odds, centrality);
       object.Add(pictures[i], mask);
       scene.Add(pictures[i], ~mask);
-      distinctness.push_back(cv::mean(odds.Evidence(pictures[i]), mask)[0]);
-      if (Coverage(mask) > 0 && !TouchesBorder(mask))
-        enclosed += 1.0 / static_cast<double>(keys.size());
     }
     odds = ColorOdds(object, scene);
   }
-  if (enclosed < kMinEnclosed || Median(distinctness) < kMinDistinct) return masks;
-
-  for (size_t i = 0; i < pictures.size(); ++i) {
-    masks[i] = CutCentralObject(pictures[i], odds, centrality);
+  Masks masks;
+  for (const cv::Mat& picture : pictures) {
+    masks.push_back(CutCentralObject(picture, odds, centrality));
   }
-  return masks;
+  masks = RemoveArm(pictures, masks);
+  return StandsOut(pictures, masks, odds) ? masks : nothing;
 }
 
 }  // namespace ventral

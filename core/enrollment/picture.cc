@@ -29,10 +29,10 @@ cv::Mat ColorDifference(const cv::Mat& a, const cv::Mat& b) {
   return cv::max(cv::max(channels[0], channels[1]), channels[2]);
 }
 
-cv::Mat LocalContrast(const cv::Mat& bgr) {
+cv::Mat LocalContrast(const cv::Mat& bgr, int radius) {
   cv::Mat highest, lowest;
-  cv::dilate(bgr, highest, {});
-  cv::erode(bgr, lowest, {});
+  cv::dilate(bgr, highest, {}, {-1, -1}, radius);
+  cv::erode(bgr, lowest, {}, {-1, -1}, radius);
   return ColorDifference(highest, lowest);
 }
 

@@ -20,8 +20,8 @@ cv::Mat Gray(const cv::Mat& bgr);
 // CV_8UC1: the greatest difference in any channel.
 cv::Mat ColorDifference(const cv::Mat& a, const cv::Mat& b);
 
-// CV_8UC1: how much the color ranges within one pixel of each place.
-cv::Mat LocalContrast(const cv::Mat& bgr);
+// CV_8UC1: how much the color ranges within `radius` pixels of each place.
+cv::Mat LocalContrast(const cv::Mat& bgr, int radius = 1);
 
 // At most `count` indices spread evenly over `size` items.
 std::vector<size_t> SpreadIndices(size_t size, size_t count);

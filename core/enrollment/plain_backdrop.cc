@@ -11,8 +11,9 @@ namespace ventral {
 namespace {
 
 constexpr int kBackdropBand = 2;        // Pixels along the edge; the object may fill the rest.
-constexpr double kMinPlainShare = 0.7;  // Of that band.
+constexpr double kMinPlainShare = 0.6;  // Of that band.
 constexpr int kPlainLevels = 12;        // What a plain backdrop varies by.
+constexpr float kPlainTint = 8;         // Its hue varies less than its brightness.
 constexpr float kBackdropSmoothness = 5;
 constexpr float kMaxBackdropEvidence = 4;
 constexpr float kSoftShadowEvidence =
@@ -52,6 +53,12 @@ cv::Mat FitBackdrop(const cv::Mat3b& picture, const cv::Mat& where) {
   return RenderBackdrop(normal.solve(moments, cv::DECOMP_CHOLESKY), picture.size());
 }
 
+// How unequally the channels differ, in levels.
+float Tint(const cv::Vec3b& a, const cv::Vec3b& b) {
+  const auto [least, most] = std::minmax({a[0] - b[0], a[1] - b[1], a[2] - b[2]});
+  return static_cast<float>(most - least);
+}
+
 cv::Scalar MedianColor(const cv::Mat3b& picture, const cv::Mat& where) {
   std::vector<cv::Point> points;
   cv::findNonZero(where, points);
@@ -80,8 +87,9 @@ std::optional<cv::Mat> SegmentOnPlainBackdrop(const cv::Mat& picture) {
   for (int y = 0; y < picture.rows; ++y) {
     for (int x = 0; x < picture.cols; ++x) {
       const bool shadow = CouldBeShadow(picture.at<cv::Vec3b>(y, x), backdrop(y, x));
-      evidence(y, x) = std::min(static_cast<float>(difference(y, x)) / kPlainLevels - 1,
-                                shadow ? kSoftShadowEvidence : kMaxBackdropEvidence);
+      const float excess = std::max(static_cast<float>(difference(y, x)) / kPlainLevels,
+                                    Tint(picture.at<cv::Vec3b>(y, x), backdrop(y, x)) / kPlainTint);
+      evidence(y, x) = std::min(excess - 1, shadow ? kSoftShadowEvidence : kMaxBackdropEvidence);
     }
   }
   constexpr double kLeastPart = 0.05;  // Smaller ones are crumbs.

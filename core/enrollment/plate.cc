@@ -6,7 +6,7 @@
 namespace ventral {
 namespace {
 
-constexpr int kLeastTolerance = 7;      // Levels that video compression alone changes.
+constexpr int kLeastTolerance = 5;      // Levels that video compression alone changes.
 constexpr int kNoiseMultiple = 3;       // Of the median difference from the plate.
 constexpr double kShakePixels = 0.15;   // Of the local contrast: an edge that is slightly off.
 constexpr float kMatchEvidence = -2.5;  // For a pixel exactly like the plate.
@@ -61,17 +61,16 @@ Plate::Plate(const Pictures& pictures, const Masks& masks)
   LocalContrast(colors_).convertTo(tolerance_, CV_8U, kShakePixels, floor);
 }
 
-cv::Mat Plate::Evidence(const cv::Mat& bgr, cv::Rect area) const {
-  const cv::Mat1b difference = ColorDifference(bgr(area), colors_(area));
-  cv::Mat1f evidence(area.size());
-  for (int y = 0; y < area.height; ++y) {
-    for (int x = 0; x < area.width; ++x) {
-      const cv::Point at = area.tl() + cv::Point(x, y);
+cv::Mat Plate::Evidence(const cv::Mat& bgr) const {
+  const cv::Mat1b difference = ColorDifference(bgr, colors_);
+  cv::Mat1f evidence(bgr.size());
+  for (int y = 0; y < bgr.rows; ++y) {
+    for (int x = 0; x < bgr.cols; ++x) {
       const float excess =
-          static_cast<float>(difference(y, x)) / static_cast<float>(tolerance_(at));
-      const bool shadow = excess > 1 && CouldBeShadow(bgr.at<cv::Vec3b>(at), colors_(at));
-      evidence(y, x) = trust_(at) * std::min(kMatchEvidence * (1 - excess),
-                                             shadow ? kShadowEvidence : kChangeEvidence);
+          static_cast<float>(difference(y, x)) / static_cast<float>(tolerance_(y, x));
+      const bool shadow = excess > 1 && CouldBeShadow(bgr.at<cv::Vec3b>(y, x), colors_(y, x));
+      evidence(y, x) = trust_(y, x) * std::min(kMatchEvidence * (1 - excess),
+                                               shadow ? kShadowEvidence : kChangeEvidence);
     }
   }
   return evidence;

@@ -14,11 +14,12 @@ class Plate {
   Plate(const Pictures& pictures, const Masks& masks);
 
   // CV_32FC1: log odds that something stands before the plate; 0 where the plate was never seen.
-  // Covers only `area` of the picture.
-  [[nodiscard]] cv::Mat Evidence(const cv::Mat& bgr, cv::Rect area) const;
+  [[nodiscard]] cv::Mat Evidence(const cv::Mat& bgr) const;
 
   // The pixels that differ from the plate by more than noise explains.
   [[nodiscard]] cv::Mat Changed(const cv::Mat& bgr) const;
+
+  [[nodiscard]] cv::Mat colors() const { return colors_; }
 
   // The pixels that were uncovered often enough to be known.
   [[nodiscard]] cv::Mat known() const { return trust_ > 0; }

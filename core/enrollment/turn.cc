@@ -6,10 +6,11 @@
 namespace ventral {
 namespace {
 
+// A turn has at least this many samples, and ends less than one such step from its start.
 constexpr int kMinTurnSamples = 12;
 constexpr float kMinTurnChange = 6;   // Levels by which the far side differs from the near one.
-constexpr float kReturnShare = 0.45;  // Of that change, at most, remains after a whole turn.
-constexpr float kAsGood = 1.25;       // Two turns match about as well as one; half a turn less so.
+constexpr float kReturnShare = 0.65;  // Of that change, at most, remains after a whole turn.
+constexpr float kAsGood = 1.15;       // Two turns match about as well as one; half a turn less so.
 constexpr float kNoMatch = std::numeric_limits<float>::infinity();
 
 // Distances between the sampled frames by their place in time. Some frames may have no candidate.
@@ -35,6 +36,8 @@ class Timeline {
     }
     return pairs > 0 ? sum / pairs : kNoMatch;
   }
+
+  [[nodiscard]] float MismatchAtLag(int lag) const { return Mismatch(0, lag, 1, length() - lag); }
 
  private:
   cv::Mat1f distances_;
@@ -65,10 +68,11 @@ std::optional<int> FindTurnPeriod(const std::vector<Candidate>& candidates, int 
   std::vector<float> returns(timeline.length(), kNoMatch);
   float farthest = 0;
   for (int lag = 1; lag < timeline.length(); ++lag) {
-    const float mismatch = timeline.Mismatch(0, lag, 1, timeline.length() - lag);
+    const float mismatch = timeline.MismatchAtLag(lag);
     if (mismatch != kNoMatch) farthest = std::max(farthest, mismatch);
     if (lag >= kMinTurnSamples && farthest >= kMinTurnChange &&
-        mismatch < kReturnShare * farthest) {
+        mismatch < kReturnShare * farthest &&
+        mismatch <= timeline.MismatchAtLag(lag / kMinTurnSamples)) {
       returns[lag] = mismatch;
     }
   }
@@ -78,7 +82,9 @@ std::optional<int> FindTurnPeriod(const std::vector<Candidate>& candidates, int 
   while (returns[period] > kAsGood * closest) ++period;
   while (period + 1 < timeline.length() && returns[period + 1] < returns[period]) ++period;
   if (BestReversal(timeline, period) < kAsGood * returns[period]) return std::nullopt;
-  return period * step;
+  // In a video of exactly one turn, the last frame is a step short of the first.
+  constexpr int kSeamSamples = 3;
+  return (period + kSeamSamples >= timeline.length() ? timeline.length() : period) * step;
 }
 
 }  // namespace ventral
