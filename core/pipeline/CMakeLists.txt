@@ -1,0 +1,1 @@
+ventral_library(pipeline ventral_recognition ventral_media TBB::tbb)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "core/error.h"
+#include "core/recognition/index.h"
+#include "core/recognition/query.h"
+
+namespace ventral {
+
+struct EncodedPicture {
+  std::string_view bytes;
+};
+
+// Laid out as in ROS's sensor_msgs/Image.
+struct RawPicture {
+  std::string_view data;
+  int width = 0;
+  int height = 0;
+  int step = 0;
+  std::string_view encoding;
+};
+
+struct StageTimes {
+  using Milliseconds = std::chrono::duration<float, std::milli>;
+  Milliseconds queue{}, decode{}, v1{}, v2{}, v4{}, recognize{};
+};
+
+struct FrameResult {
+  std::optional<Error> error;  // If set, the rest is incomplete.
+  Answer answer;
+  cv::Size size;  // Of the upright frame.
+  StageTimes times;
+};
+
+// One frame's trip through the pipeline. The callbacks run on the pipeline's threads: they must
+// not block or throw.
+struct FrameJob {
+  std::variant<EncodedPicture, RawPicture> picture;  // Its bytes must last until `reply`.
+  Query query;
+  std::shared_ptr<const Index> index;
+  std::function<bool()> abandoned;         // Optional. Asked before each stage.
+  std::function<void(FrameResult)> reply;  // Called exactly once.
+};
+
+}  // namespace ventral

@@ -1,0 +1,69 @@
+#include "core/pipeline/passage.h"
+
+#include <utility>
+
+#include "core/current_error.h"
+#include "core/media/image.h"
+
+namespace ventral {
+
+Passage::Passage(FrameJob job) : job_(std::move(job)) {}
+
+void Passage::Run(Stage stage) {
+  if (result_.error) return;
+  if (job_.abandoned && job_.abandoned()) {
+    result_.error.emplace(Error::Code::kCancelled, "the request expired or was cancelled");
+    return;
+  }
+  try {
+    Work(stage);
+  } catch (...) {
+    result_.error = CurrentError();
+  }
+}
+
+void Passage::Reply() { job_.reply(std::move(result_)); }
+
+void Passage::Work(Stage stage) {
+  StageTimes& times = result_.times;
+  switch (stage) {
+    case Stage::kDecode:
+      times.queue = Lap();
+      Decode();
+      times.decode = Lap();
+      break;
+    case Stage::kV1:
+      glance_.emplace(job_.index, bgr_, std::move(job_.query));
+      glance_->RunV1();
+      times.v1 = Lap();
+      break;
+    case Stage::kV2:
+      glance_->RunV2();
+      times.v2 = Lap();
+      break;
+    case Stage::kV4:
+      glance_->RunV4();
+      times.v4 = Lap();
+      break;
+    case Stage::kRecognize:
+      result_.answer = glance_->Conclude();
+      times.recognize = Lap();
+      break;
+  }
+}
+
+void Passage::Decode() {
+  if (const auto* raw = std::get_if<RawPicture>(&job_.picture)) {
+    bgr_ = ConvertRawPixels(raw->data, raw->width, raw->height, raw->step, raw->encoding);
+  } else {
+    bgr_ = DecodeImage(std::get<EncodedPicture>(job_.picture).bytes).bgr;
+  }
+  result_.size = bgr_.size();
+}
+
+StageTimes::Milliseconds Passage::Lap() {
+  const Clock::time_point now = Clock::now();
+  return now - std::exchange(lap_start_, now);
+}
+
+}  // namespace ventral

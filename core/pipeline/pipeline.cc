@@ -1,0 +1,100 @@
+#include "core/pipeline/pipeline.h"
+
+#include <tbb/flow_graph.h>
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <deque>
+#include <mutex>
+#include <opencv2/core/utility.hpp>
+#include <utility>
+
+#include "core/pipeline/passage.h"
+
+namespace ventral {
+
+// A flow graph, not parallel_pipeline, whose input stage would hold a core while it waits for a
+// frame. Here frames are pushed in, and threads with nothing to do sleep.
+class Pipeline::Graph {
+ public:
+  explicit Graph(const PipelineOptions& options)
+      : options_(options),
+        // oneTBB counts the calling thread as one, but callers never work here.
+        workers_(tbb::global_control::max_allowed_parallelism, options.threads + 1),
+        arena_(options.threads, /*reserved_for_masters=*/0, tbb::task_arena::priority::high) {
+    arena_.execute([this] { graph_.reset(); });  // Moves the graph to this arena.
+    for (const Passage::Stage stage : Passage::kStages) {
+      // Isolated, so that a thread waiting in a nested loop cannot pick up another frame.
+      Append([stage](Passage& passage) {
+        tbb::this_task_arena::isolate([&] { passage.Run(stage); });
+      });
+    }
+    Append([this](Passage& passage) {
+      passage.Reply();
+      StartNext();
+    });
+  }
+
+  ~Graph() { graph_.wait_for_all(); }
+
+  void Submit(FrameJob job) {
+    auto passage = std::make_shared<Passage>(std::move(job));
+    const std::scoped_lock lock(mutex_);
+    if (running_ < options_.threads) {
+      ++running_;
+      nodes_.front().try_put(passage);
+    } else if (std::cmp_less(queue_.size(), options_.max_queued)) {
+      queue_.push_back(std::move(passage));
+    } else {
+      throw Error(Error::Code::kResourceExhausted,
+                  "overloaded: " + std::to_string(queue_.size()) + " frames are already waiting");
+    }
+  }
+
+ private:
+  using Token = std::shared_ptr<Passage>;
+
+  void Append(std::function<void(Passage&)> work) {
+    nodes_.emplace_back(graph_, tbb::flow::unlimited, [work = std::move(work)](Token token) {
+      work(*token);
+      return token;
+    });
+    if (nodes_.size() > 1) tbb::flow::make_edge(nodes_[nodes_.size() - 2], nodes_.back());
+  }
+
+  // With one frame a thread in the graph, a frame stays in its core's cache from start to reply.
+  void StartNext() {
+    const std::scoped_lock lock(mutex_);
+    if (queue_.empty()) {
+      --running_;
+      return;
+    }
+    nodes_.front().try_put(queue_.front());
+    queue_.pop_front();
+  }
+
+  PipelineOptions options_;
+  tbb::global_control workers_;
+  tbb::task_arena arena_;
+  tbb::flow::graph graph_;
+  std::deque<tbb::flow::function_node<Token, Token>> nodes_;
+
+  std::mutex mutex_;
+  std::deque<Token> queue_;
+  int running_ = 0;
+};
+
+Pipeline::Pipeline(const PipelineOptions& options) {
+  if (options.threads < 1) {
+    throw Error(Error::Code::kInvalidArgument,
+                "threads is " + std::to_string(options.threads) + "; it must be at least 1");
+  }
+  cv::setNumThreads(0);  // OpenCV's own arena would compete with this one.
+  graph_ = std::make_unique<Graph>(options);
+}
+
+Pipeline::~Pipeline() = default;
+
+void Pipeline::Submit(FrameJob job) { graph_->Submit(std::move(job)); }
+
+}  // namespace ventral

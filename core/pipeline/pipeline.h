@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "core/pipeline/frame_job.h"
+
+namespace ventral {
+
+struct PipelineOptions {
+  int threads = 1;  // Frames worked on at once. More than UsableCores() only adds latency.
+  // Frames that may wait for a thread: room for 32 clients with two requests each, and at 50
+  // frames a second little more than a second's delay.
+  int max_queued = 64;
+};
+
+// Carries frames through decode -> V1 -> V2 -> V4 -> recognize -> reply, starting them in the order
+// of arrival. Thread-safe. Its thread count limits oneTBB in the whole process, so make only one.
+class Pipeline {
+ public:
+  explicit Pipeline(const PipelineOptions& options);
+  // Waits for every submitted frame's reply.
+  ~Pipeline();
+
+  // Never blocks. Throws Error (kResourceExhausted), and sends no reply, when the queue is full.
+  void Submit(FrameJob job);
+
+ private:
+  class Graph;
+  std::unique_ptr<Graph> graph_;
+};
+
+}  // namespace ventral

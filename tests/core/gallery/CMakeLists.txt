@@ -1,0 +1,1 @@
+ventral_test(gallery ventral_gallery)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "core/gallery/gallery.h"
+
+namespace ventral::testing {
+
+// The store does not look into a view's bytes, so any will do.
+inline Addition AdditionOf(const std::string& label, int views, const std::string& key = "") {
+  const NewView view{{std::string("pixels\0\xff", 8), "mask", 90.F}, "features"};
+  return {label, std::vector(views, view), "hash", key};
+}
+
+}  // namespace ventral::testing

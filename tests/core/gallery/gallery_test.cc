@@ -1,0 +1,105 @@
+#include "core/gallery/gallery.h"
+
+#include <thread>
+
+#include "core/gallery/label.h"
+#include "tests/core/gallery/additions.h"
+#include "tests/support/refusal.h"
+#include "tests/support/scratch_folder.h"
+
+namespace ventral::testing {
+namespace {
+
+using enum Error::Code;
+
+class GalleryTest : public ::testing::Test {
+ protected:
+  ScratchFolder scratch_;
+  std::unique_ptr<Gallery> gallery_ = OpenGallery(scratch_ / "gallery.db");
+};
+
+TEST_F(GalleryTest, GivesBackAViewAfterReopening) {
+  const Addition mug = AdditionOf("mug", 1);
+  gallery_->Add(mug);
+  gallery_.reset();
+  gallery_ = OpenGallery(scratch_ / "gallery.db");
+  const int64_t id = gallery_->Find("mug").views.at(0).id;
+  EXPECT_EQ(gallery_->ReadView(id), mug.views[0].stored);
+  EXPECT_EQ(gallery_->ReadFeatures("hash", id), "features");
+  EXPECT_EQ(gallery_->ReadFeatures("another hash", id), std::nullopt);
+}
+
+TEST_F(GalleryTest, KeepsAnyTextAsALabel) {
+  for (const std::string label :
+       {"[test]", "50% off?", "../x", "-x", "杯子", "'); DROP TABLE views;--", "007", "7", " a "}) {
+    gallery_->Add(AdditionOf(label, 1));
+    EXPECT_EQ(gallery_->Find(label).views.size(), 1) << label;
+  }
+  EXPECT_EQ(gallery_->List().objects.size(), 9);
+}
+
+TEST_F(GalleryTest, RefusesALabelThatIsNotPlainText) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"", "empty"},           {"  ", "empty"},
+      {"a\nb", "control"},     {std::string("a\0b", 3), "control"},
+      {"\xc2\x9b", "control"}, {"caf\xe9", "UTF-8"},
+      {"\xc0\xaf", "UTF-8"},   {std::string(kMaxLabelBytes + 1, 'a'), "limit is 255"}};
+  gallery_->Add(AdditionOf("mug", 1));
+  for (const auto& bad : cases) {
+    EXPECT_THAT([&] { gallery_->Add(AdditionOf(bad.first, 1)); },
+                Refuses(kInvalidArgument, bad.second));
+    EXPECT_THAT([&] { gallery_->Rename("mug", bad.first); }, Refuses(kInvalidArgument, bad.second));
+  }
+  EXPECT_EQ(gallery_->Version(), 1);
+}
+
+TEST_F(GalleryTest, RefusesViewsPastTheLimitAndSaysSo) {
+  gallery_->Add(AdditionOf("mug", kMaxViewsPerObject));
+  EXPECT_THAT([&] { gallery_->Add(AdditionOf("mug", 1)); },
+              Refuses(kResourceExhausted, "limit of 144"));
+}
+
+TEST_F(GalleryTest, AnswersARetryWithTheFirstReceipt) {
+  gallery_->Add(AdditionOf("mug", 3, "key"));
+  gallery_->Add(AdditionOf("mug", 2));
+  const Receipt retry = gallery_->Add(AdditionOf("mug", 3, "key"));
+  EXPECT_TRUE(retry.repeated);
+  EXPECT_EQ(retry.views_total, 3);
+  EXPECT_EQ(retry.version, 1);
+  EXPECT_EQ(gallery_->Find("mug").views.size(), 5);
+}
+
+TEST_F(GalleryTest, ForgetsTheFeaturesOfARemovedViewAndNeverReusesItsId) {
+  gallery_->Add(AdditionOf("mug", 1));
+  const int64_t id = gallery_->Find("mug").views.at(0).id;
+  gallery_->Remove("mug");
+  gallery_->CacheFeatures("hash", {{id, "late"}});
+  gallery_->Add(AdditionOf("mug", 1));
+  EXPECT_GT(gallery_->Find("mug").views.at(0).id, id);
+  EXPECT_EQ(gallery_->ReadView(id), std::nullopt);
+  EXPECT_EQ(gallery_->ReadFeatures("hash", id), std::nullopt);
+}
+
+TEST_F(GalleryTest, LosesNothingWhenTwoConnectionsWriteAtOnce) {
+  const auto add = [](Gallery* gallery) {
+    for (int i = 0; i < 10; ++i) gallery->Add(AdditionOf("mug", 2));
+  };
+  const auto second = OpenGallery(scratch_ / "gallery.db");
+  std::thread other(add, second.get());
+  add(gallery_.get());
+  other.join();
+  EXPECT_EQ(gallery_->Version(), 20);
+  EXPECT_EQ(second->Find("mug").views.size(), 40);
+}
+
+TEST_F(GalleryTest, ReadOnlyAccessChangesNothing) {
+  gallery_->Add(AdditionOf("mug", 1));
+  const auto reader = OpenGallery(scratch_ / "gallery.db", GalleryAccess::kReadOnly);
+  const int64_t id = reader->Find("mug").views.at(0).id;
+  reader->CacheFeatures("new hash", {{id, "features"}});
+  EXPECT_EQ(reader->ReadFeatures("new hash", id), std::nullopt);
+  EXPECT_THAT([&] { reader->Remove("mug"); }, Refuses(kFailedPrecondition, "cannot be written"));
+}
+
+}  // namespace
+}  // namespace ventral::testing

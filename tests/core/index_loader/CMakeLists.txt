@@ -1,0 +1,1 @@
+ventral_test(index_loader ventral_test_support)

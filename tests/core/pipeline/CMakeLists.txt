@@ -1,0 +1,1 @@
+ventral_test(pipeline ventral_pipeline ventral_test_support)

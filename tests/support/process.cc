@@ -1,0 +1,69 @@
+#include "tests/support/process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+namespace ventral::testing {
+
+Process::Process(const std::vector<std::string>& command) {
+  std::vector<std::string> words = {"env", "TMPDIR=" + folder_.path(),
+                                    "XDG_DATA_HOME=" + folder_.path(),
+                                    VENTRAL_PROGRAM_DIR "/" + command[0]};
+  words.insert(words.end(), command.begin() + 1, command.end());
+  std::vector<char*> argv(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addchdir_np(&actions, folder_.path().c_str());
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "stdout", O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "stderr", O_WRONLY | O_CREAT, 0600);
+  const int error = posix_spawnp(&id_, argv[0], &actions, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw std::system_error(error, std::system_category(), command[0]);
+}
+
+Process::~Process() {
+  Signal(SIGKILL);
+  Reap(0);
+}
+
+bool Process::Running() {
+  Reap(WNOHANG);
+  return !status_;
+}
+
+void Process::Signal(int signal) {
+  if (Running()) kill(id_, signal);
+}
+
+Outcome Process::Wait() {
+  Reap(0);
+  return {status_.value(), Output(), folder_.Read("stderr")};
+}
+
+void Process::Reap(int flags) {
+  int status = 0;
+  if (status_ || waitpid(id_, &status, flags) != id_) return;
+  status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+Outcome RunToEnd(const std::vector<std::string>& command) { return Process(command).Wait(); }
+
+bool Eventually(const std::function<bool()>& holds) {
+  const auto limit = std::chrono::steady_clock::now() + std::chrono::minutes(5);
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > limit) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return true;
+}
+
+}  // namespace ventral::testing

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tests/support/scratch_folder.h"
+
+namespace ventral::testing {
+
+struct Outcome {
+  int status = 0;  // As a shell gives it: 128 plus the signal for a program that was killed.
+  std::string out;
+  std::string err;
+};
+
+// One of Ventral's programs, running. Its working, temporary and data folders are all `folder()`,
+// so it touches nothing of the user's. Killed when this goes.
+class Process {
+ public:
+  explicit Process(const std::vector<std::string>& command);
+  ~Process();
+
+  [[nodiscard]] const ScratchFolder& folder() const { return folder_; }
+  [[nodiscard]] std::string Output() const { return folder_.Read("stdout"); }
+  bool Running();
+  void Signal(int signal);
+  Outcome Wait();
+
+ private:
+  void Reap(int flags);
+
+  ScratchFolder folder_;
+  pid_t id_ = 0;
+  std::optional<int> status_;
+};
+
+Outcome RunToEnd(const std::vector<std::string>& command);
+
+// Polls until `holds`. False only after a wait so long that something must be stuck.
+bool Eventually(const std::function<bool()>& holds);
+
+}  // namespace ventral::testing
