@@ -11,8 +11,13 @@ include(CTest)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+# Programs look for the shipped model in ../share/ventral, here as in an installation.
+add_custom_target(shipped_model
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${PROJECT_SOURCE_DIR}/models/realtime.vmodel
+          ${PROJECT_BINARY_DIR}/share/ventral/realtime.vmodel)
+
 foreach(folder core/media core/cortex core/gallery core/recognition core/enrollment core/learning
-               core/pipeline)
+               core/pipeline proto client trainer server)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,0 +1,2 @@
+ventral_library(client ventral_proto)
+add_subdirectory(cli)

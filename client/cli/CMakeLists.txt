@@ -1,0 +1,1 @@
+ventral_program(ventral cli ventral_client ventral_media fmt::fmt)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/client.h"
+
+namespace ventral {
+
+struct LookArguments {
+  std::vector<std::string> inputs;
+  bool json = false;
+  std::optional<float> threshold;
+  std::optional<std::string> region;
+  std::optional<int> min_size;
+  std::vector<std::string> labels;
+  std::string output;
+};
+
+// Print a result for each frame, in order. An input that fails is named on standard error, the
+// others are still processed, and the result is false.
+bool RecognizeInputs(const Client& client, const LookArguments& arguments);
+bool ClassifyInputs(const Client& client, const LookArguments& arguments);
+
+}  // namespace ventral

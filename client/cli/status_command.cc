@@ -1,0 +1,34 @@
+#include "client/cli/status_command.h"
+
+#include <cmath>
+#include <iostream>
+#include <tuple>
+
+#include "client/cli/json_lines.h"
+#include "client/client.h"
+#include "core/text.h"
+
+namespace ventral {
+namespace {
+
+constexpr std::chrono::seconds kStatusTimeout(5);  // The answer takes no work.
+
+}  // namespace
+
+void PrintStatus(const std::string& address, double wait_seconds, bool json) {
+  const Client client(address, kStatusTimeout);
+  // If this fails, the next call says why.
+  std::ignore = client.WaitUntilReady(std::chrono::milliseconds(std::lround(wait_seconds * 1000)));
+  const v1::GetServerInfoResponse info = client.GetServerInfo();
+  if (json) {
+    std::cout << JsonLine(info);
+    return;
+  }
+  std::cout << "server   " << Printable(address) << ", ready, Ventral " << Printable(info.version())
+            << ", " << info.threads() << " threads\n"
+            << "model    " << Printable(info.model_preset() + " " + info.model_hash()) << '\n'
+            << "gallery  " << info.objects() << " objects, " << info.views() << " views, version "
+            << info.gallery_version() << '\n';
+}
+
+}  // namespace ventral

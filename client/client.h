@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client/upload.h"
+#include "core/error.h"
+#include "proto/transport.h"
+#include "ventral/v1/gallery.pb.h"
+#include "ventral/v1/recognition.pb.h"
+
+namespace ventral {
+
+// A connection to a Ventral server. Calls block, and throw Error with the server's cause; the
+// .proto files describe each. Thread-safe: call from several threads to use all the server's cores.
+class Client {
+ public:
+  // Connects on the first call. `timeout` bounds each call but Enroll.
+  explicit Client(const std::string& address = kDefaultAddress,
+                  std::chrono::milliseconds timeout = std::chrono::minutes(1));
+  ~Client();
+
+  // Whether the server could be reached within `patience`.
+  [[nodiscard]] bool WaitUntilReady(std::chrono::milliseconds patience) const;
+  [[nodiscard]] v1::GetServerInfoResponse GetServerInfo() const;
+
+  [[nodiscard]] v1::RecognizeResponse Recognize(const v1::RecognizeRequest& request) const;
+  [[nodiscard]] v1::ClassifyResponse Classify(const v1::ClassifyRequest& request) const;
+
+  // Nothing if a preview was discarded.
+  std::optional<v1::EnrollmentReceipt> Enroll(const Upload& upload);
+
+  [[nodiscard]] v1::ListObjectsResponse ListObjects() const;
+  [[nodiscard]] v1::GetObjectResponse GetObject(const std::string& label) const;
+  void RenameObject(const std::string& label, const std::string& new_label);
+  void DeleteObject(const std::string& label);
+  void DeleteView(const std::string& label, int64_t view_id);
+
+ private:
+  struct Connection;
+  std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace ventral

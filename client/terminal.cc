@@ -1,0 +1,90 @@
+#include "client/terminal.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+#include "core/current_error.h"
+#include "core/text.h"
+
+namespace ventral {
+namespace {
+
+void PrintError(const std::string& message) {
+  std::cerr << "error: " << Printable(message) << '\n';
+}
+
+[[noreturn]] void FailOnFile(const std::string& verb, const std::filesystem::path& path) {
+  const std::string cause = std::system_category().message(errno);
+  throw Error(Error::Code::kInvalidArgument, "cannot " + verb + " " + path.string() + ": " + cause);
+}
+
+}  // namespace
+
+int RunProgram(const std::function<int()>& program) {
+  try {
+    const int status = program();
+    if (!std::cout.flush()) FailOnFile("write", "the standard output");
+    return status;
+  } catch (...) {
+    PrintError(CurrentError().what());
+    return 1;
+  }
+}
+
+bool Attempt(const std::string& subject, const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (...) {
+    const Error error = CurrentError();
+    if (error.code() == Error::Code::kUnavailable) throw;
+    const std::string cause = error.what();
+    PrintError(cause.starts_with(subject) ? cause : subject + ": " + cause);
+    return false;
+  }
+}
+
+bool IsInteractive() { return isatty(STDIN_FILENO) != 0 && isatty(STDERR_FILENO) != 0; }
+
+bool Confirm(std::string_view question) {
+  std::cerr << Printable(question) << " [y/N] ";
+  std::string answer;
+  std::getline(std::cin, answer);
+  return answer.starts_with('y') || answer.starts_with('Y');
+}
+
+v1::Box ParseBox(const std::string& text) {
+  std::istringstream stream(text);
+  std::array<int, 4> n{};
+  std::string commas(3, ' ');
+  stream >> n[0] >> commas[0] >> n[1] >> commas[1] >> n[2] >> commas[2] >> n[3];
+  if (stream.fail() || !stream.eof() || commas != ",,," || n[2] <= 0 || n[3] <= 0) {
+    throw Error(Error::Code::kInvalidArgument,
+                "\"" + text + "\" is not a box: give X,Y,W,H in whole pixels, W and H above 0");
+  }
+  v1::Box box;
+  box.set_x(n[0]);
+  box.set_y(n[1]);
+  box.set_width(n[2]);
+  box.set_height(n[3]);
+  return box;
+}
+
+std::string ReadFile(const std::filesystem::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) FailOnFile("read", path);
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
+}
+
+void WriteFile(const std::filesystem::path& path, std::string_view bytes) {
+  if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) FailOnFile("write", path);
+}
+
+}  // namespace ventral

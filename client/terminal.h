@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "ventral/v1/frame.pb.h"
+
+// What the `ventral` and `ventral-trainer` commands share.
+namespace ventral {
+
+// The one place where an error becomes an exit status: runs `program`, and if that throws, names
+// the cause on standard error and returns 1.
+int RunProgram(const std::function<int()>& program);
+
+// For one input among several. Runs `work`, and if that throws, names `subject` and the cause on
+// standard error and returns false. Losing the server is passed on, as it fails all the others too.
+bool Attempt(const std::string& subject, const std::function<void()>& work);
+
+bool IsInteractive();
+
+// Asks a yes-or-no question on the terminal.
+bool Confirm(std::string_view question);
+
+// Reads "X,Y,W,H".
+v1::Box ParseBox(const std::string& text);
+
+std::string ReadFile(const std::filesystem::path& path);
+void WriteFile(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace ventral

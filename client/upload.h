@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "ventral/v1/enrollment.pb.h"
+
+namespace ventral {
+
+struct UploadFile {
+  std::filesystem::path path;  // A video or a still.
+  std::optional<v1::Box> box;  // Around the object in the still, or in the video's first frame.
+};
+
+// One object to enroll. The callbacks are optional, and run on the calling thread.
+struct Upload {
+  v1::EnrollmentSettings settings;
+  std::vector<UploadFile> files;
+  std::function<void(const v1::EnrollmentProgress&)> on_progress;
+  std::function<void(const v1::EnrollmentReport&)> on_report;
+  // Asked after the report of a preview: whether to store the views. Without it they are not.
+  std::function<bool()> confirm;
+};
+
+}  // namespace ventral

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "core/error.h"
+#include "core/gallery/gallery.h"
+#include "core/gallery/label.h"
+#include "ventral/v1/trainer_job.pb.h"
+
+// Between the enrollment messages and the gallery, for the two programs that write to one.
+namespace ventral {
+
+// Refuses, before any work is done, what the gallery would refuse after it.
+inline void ValidateSettings(const v1::EnrollmentSettings& settings) {
+  ValidateLabel(settings.label());
+  if (settings.has_max_views() &&
+      (settings.max_views() < 1 || settings.max_views() > kMaxViewsPerObject)) {
+    throw Error(Error::Code::kInvalidArgument,
+                "max_views is " + std::to_string(settings.max_views()) + "; it must be from 1 to " +
+                    std::to_string(kMaxViewsPerObject));
+  }
+}
+
+inline Addition ToAddition(const v1::EnrollmentSettings& settings, const v1::Draft& draft) {
+  Addition addition{settings.label(), {}, draft.model_hash(), settings.idempotency_key()};
+  for (const v1::DraftView& view : draft.views()) {
+    StoredView stored{view.pixels_jpeg(), view.mask_png(), std::nullopt};
+    if (view.has_turn_degrees()) stored.turn_degrees = view.turn_degrees();
+    addition.views.push_back({std::move(stored), view.features()});
+  }
+  return addition;
+}
+
+inline v1::EnrollmentReceipt ToMessage(const Receipt& receipt) {
+  v1::EnrollmentReceipt message;
+  message.set_views_added(receipt.views_added);
+  message.set_views_total(receipt.views_total);
+  message.set_gallery_version(receipt.version);
+  message.set_repeated(receipt.repeated);
+  return message;
+}
+
+}  // namespace ventral

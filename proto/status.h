@@ -1,0 +1,13 @@
+#pragma once
+
+#include <grpcpp/support/status.h>
+
+#include "core/error.h"
+
+namespace ventral {
+
+// The one place where errors and gRPC statuses turn into each other.
+grpc::Status ToStatus(const Error& error);
+Error ToError(const grpc::Status& status);
+
+}  // namespace ventral

@@ -1,0 +1,100 @@
+#include "server/enroll_call.h"
+
+#include <spdlog/spdlog.h>
+
+#include <thread>
+
+#include "proto/draft.h"
+#include "server/sleep.h"
+#include "server/spool.h"
+#include "server/trainer_process.h"
+
+namespace ventral {
+namespace {
+
+// For the upload, the work and a person's decision together. A silent client would otherwise hold
+// one of the few enrollment slots for good.
+constexpr std::chrono::minutes kCallTimeLimit(30);
+
+v1::EnrollRequest ReadStep(EnrollStream& stream) {
+  v1::EnrollRequest request;
+  if (!stream.Read(&request)) {
+    throw Error(Error::Code::kInvalidArgument, "the upload stopped before upload_end");
+  }
+  return request;
+}
+
+v1::TrainerJob ReadSettings(EnrollStream& stream, const TrainerSetup& trainer) {
+  const v1::EnrollRequest request = ReadStep(stream);
+  if (!request.has_settings()) {
+    throw Error(Error::Code::kInvalidArgument, "the first message must be the settings");
+  }
+  ValidateSettings(request.settings());
+  v1::TrainerJob job;
+  *job.mutable_settings() = request.settings();
+  job.set_model_path(std::filesystem::absolute(trainer.model));
+  job.set_gallery_location(std::filesystem::absolute(trainer.gallery));
+  return job;
+}
+
+void ReadFiles(EnrollStream& stream, Spool& spool) {
+  for (auto step = ReadStep(stream); !step.has_upload_end(); step = ReadStep(stream)) {
+    if (step.has_file()) {
+      spool.StartFile(step.file());
+    } else if (step.has_chunk()) {
+      spool.Append(step.chunk());
+    } else {
+      throw Error(Error::Code::kInvalidArgument, "expected a file, a chunk or upload_end");
+    }
+  }
+}
+
+bool ReadDecision(EnrollStream& stream) {
+  v1::EnrollRequest request;
+  if (!stream.Read(&request)) return false;
+  if (!request.has_decision()) throw Error(Error::Code::kInvalidArgument, "expected a decision");
+  return request.decision().commit();
+}
+
+// Tells the client of progress and of the result.
+v1::Draft MakeDraft(grpc::ServerContext& context, EnrollStream& stream, const TrainerSetup& trainer,
+                    Spool& spool) {
+  v1::EnrollResponse response;
+  const auto pass_on = [&](const v1::EnrollmentProgress& progress) {
+    *response.mutable_progress() = progress;
+    stream.Write(response);
+  };
+  v1::Draft draft = RunTrainerJob(trainer.program, spool.Finish(), pass_on,
+                                  [&] { return context.IsCancelled(); });
+  *response.mutable_report() = draft.report();
+  stream.Write(response);
+  return draft;
+}
+
+}  // namespace
+
+void ServeEnroll(grpc::ServerContext& context, EnrollStream& stream, const TrainerSetup& trainer,
+                 Gallery& gallery, LiveIndex& index) {
+  const std::jthread watchdog([&context](const std::stop_token& stop) {
+    if (SleepUnlessStopped(kCallTimeLimit, stop)) context.TryCancel();
+  });
+  const v1::TrainerJob job = ReadSettings(stream, trainer);
+  const v1::EnrollmentSettings& settings = job.settings();
+  std::optional<Receipt> receipt =
+      gallery.FindReceipt(settings.idempotency_key(), settings.label());
+  Spool spool(job);
+  ReadFiles(stream, spool);
+
+  if (!receipt) {
+    const v1::Draft draft = MakeDraft(context, stream, trainer, spool);
+    if ((settings.preview() && !ReadDecision(stream)) || context.IsCancelled()) return;
+    receipt = gallery.Add(ToAddition(settings, draft));
+    spdlog::info("enrolled {} views of \"{}\"", receipt->views_added, settings.label());
+  }
+  index.Refresh();
+  v1::EnrollResponse response;
+  *response.mutable_receipt() = ToMessage(*receipt);
+  stream.Write(response);
+}
+
+}  // namespace ventral

@@ -1,0 +1,100 @@
+#include "server/gallery_service.h"
+
+#include <spdlog/spdlog.h>
+
+#include <utility>
+
+#include "core/current_error.h"
+#include "proto/status.h"
+
+namespace ventral {
+namespace {
+
+template <typename Work>
+grpc::Status Handle(const char* call, const Work& work) {
+  try {
+    work();
+    return grpc::Status::OK;
+  } catch (...) {
+    grpc::Status status = ToStatus(CurrentError());
+    spdlog::warn("{} failed: {}", call, status.error_message());
+    return status;
+  }
+}
+
+}  // namespace
+
+GalleryService::GalleryService(Gallery& gallery, LiveIndex& index, TrainerSetup trainer)
+    : gallery_(gallery), index_(index), trainer_(std::move(trainer)) {}
+
+grpc::Status GalleryService::Enroll(grpc::ServerContext* context, EnrollStream* stream) {
+  if (!enrollment_slots_.try_acquire()) {
+    return ToStatus({Error::Code::kResourceExhausted,
+                     std::to_string(kMaxEnrollments) + " enrollments are under way; try later"});
+  }
+  grpc::Status status =
+      Handle("Enroll", [&] { ServeEnroll(*context, *stream, trainer_, gallery_, index_); });
+  enrollment_slots_.release();
+  return status;
+}
+
+grpc::Status GalleryService::ListObjects(grpc::ServerContext* /*context*/,
+                                         const v1::ListObjectsRequest* /*request*/,
+                                         v1::ListObjectsResponse* response) {
+  return Handle("ListObjects", [&] {
+    index_.Refresh();  // Whatever is listed is also recognized.
+    const std::shared_ptr<const Index> index = index_.Current();
+    response->set_gallery_version(index->gallery_version());
+    for (const auto& object : index->objects()) {
+      v1::ObjectSummary& summary = *response->add_objects();
+      summary.set_label(object->label);
+      summary.set_views(static_cast<int>(object->views.size()));
+    }
+  });
+}
+
+grpc::Status GalleryService::GetObject(grpc::ServerContext* /*context*/,
+                                       const v1::GetObjectRequest* request,
+                                       v1::GetObjectResponse* response) {
+  return Handle("GetObject", [&] {
+    const ObjectEntry object = gallery_.Find(request->label());
+    response->set_label(object.label);
+    for (const ViewEntry& entry : object.views) {
+      const std::optional<StoredView> stored = gallery_.ReadView(entry.id);
+      if (!stored) continue;
+      v1::View& view = *response->add_views();
+      view.set_id(entry.id);
+      if (entry.turn_degrees) view.set_turn_degrees(*entry.turn_degrees);
+      view.set_thumbnail_jpeg(EncodeThumbnail(DecodeView(*stored)));
+    }
+  });
+}
+
+grpc::Status GalleryService::RenameObject(grpc::ServerContext* /*context*/,
+                                          const v1::RenameObjectRequest* request,
+                                          v1::RenameObjectResponse* response) {
+  return Handle("RenameObject", [&] {
+    response->set_gallery_version(gallery_.Rename(request->label(), request->new_label()));
+    index_.Refresh();
+  });
+}
+
+grpc::Status GalleryService::DeleteObject(grpc::ServerContext* /*context*/,
+                                          const v1::DeleteObjectRequest* request,
+                                          v1::DeleteObjectResponse* response) {
+  return Handle("DeleteObject", [&] {
+    response->set_gallery_version(gallery_.Remove(request->label()));
+    index_.Refresh();
+  });
+}
+
+grpc::Status GalleryService::DeleteView(grpc::ServerContext* /*context*/,
+                                        const v1::DeleteViewRequest* request,
+                                        v1::DeleteViewResponse* response) {
+  return Handle("DeleteView", [&] {
+    response->set_gallery_version(gallery_.RemoveView(request->label(), request->view_id()));
+    index_.Refresh();
+  });
+}
+
+}  // namespace ventral

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <semaphore>
+
+#include "core/gallery/gallery.h"
+#include "server/enroll_call.h"
+#include "server/live_index.h"
+#include "ventral/v1/gallery.grpc.pb.h"
+
+namespace ventral {
+
+// These calls wait for the disk, so each has a thread of its own, outside the pipeline.
+class GalleryService final : public v1::GalleryService::Service {
+ public:
+  GalleryService(Gallery& gallery, LiveIndex& index, TrainerSetup trainer);
+
+  grpc::Status Enroll(grpc::ServerContext* context, EnrollStream* stream) override;
+  grpc::Status ListObjects(grpc::ServerContext* context, const v1::ListObjectsRequest* request,
+                           v1::ListObjectsResponse* response) override;
+  grpc::Status GetObject(grpc::ServerContext* context, const v1::GetObjectRequest* request,
+                         v1::GetObjectResponse* response) override;
+  grpc::Status RenameObject(grpc::ServerContext* context, const v1::RenameObjectRequest* request,
+                            v1::RenameObjectResponse* response) override;
+  grpc::Status DeleteObject(grpc::ServerContext* context, const v1::DeleteObjectRequest* request,
+                            v1::DeleteObjectResponse* response) override;
+  grpc::Status DeleteView(grpc::ServerContext* context, const v1::DeleteViewRequest* request,
+                          v1::DeleteViewResponse* response) override;
+
+ private:
+  // Each can hold a process and a gigabyte of disk.
+  static constexpr int kMaxEnrollments = 4;
+
+  Gallery& gallery_;
+  LiveIndex& index_;
+  TrainerSetup trainer_;
+  std::counting_semaphore<> enrollment_slots_{kMaxEnrollments};
+};
+
+}  // namespace ventral

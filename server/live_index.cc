@@ -1,0 +1,58 @@
+#include "server/live_index.h"
+
+#include <spdlog/spdlog.h>
+
+#include <utility>
+
+#include "core/current_error.h"
+#include "core/recognition/index_loader.h"
+#include "core/text.h"
+#include "server/sleep.h"
+
+namespace ventral {
+namespace {
+
+// A poll reads one row, so it can be frequent enough that another program's change seems immediate.
+constexpr std::chrono::milliseconds kPollInterval(100);
+
+}  // namespace
+
+LiveIndex::LiveIndex(Gallery& gallery, std::shared_ptr<const Model> model)
+    : gallery_(gallery), model_(std::move(model)) {
+  Publish(LoadIndex(gallery_, model_));
+  poller_ = std::jthread([this](const std::stop_token& stop) { Poll(stop); });
+}
+
+std::shared_ptr<const Index> LiveIndex::Current() const {
+  const std::scoped_lock lock(current_mutex_);
+  return current_;
+}
+
+void LiveIndex::Refresh() {
+  const std::scoped_lock lock(refresh_mutex_);
+  try {
+    const std::shared_ptr<const Index> previous = Current();
+    if (gallery_.Version() != previous->gallery_version()) {
+      Publish(LoadIndex(gallery_, model_, previous.get()));
+    }
+    last_failure_.clear();
+  } catch (...) {
+    const std::string failure = Printable(CurrentError().what());
+    if (std::exchange(last_failure_, failure) != failure) {
+      spdlog::error("cannot follow the gallery: {}", failure);
+    }
+  }
+}
+
+void LiveIndex::Publish(std::shared_ptr<const Index> index) {
+  spdlog::info("serving gallery version {}: {} objects", index->gallery_version(),
+               index->objects().size());
+  const std::scoped_lock lock(current_mutex_);
+  current_ = std::move(index);
+}
+
+void LiveIndex::Poll(const std::stop_token& stop) {
+  while (SleepUnlessStopped(kPollInterval, stop)) Refresh();
+}
+
+}  // namespace ventral

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+#include "core/gallery/gallery.h"
+#include "core/recognition/index.h"
+
+namespace ventral {
+
+// An index that follows the gallery, whichever process changes it. The next one is complete before
+// it replaces the last, and a frame keeps the one that it started with. Thread-safe.
+class LiveIndex {
+ public:
+  LiveIndex(Gallery& gallery, std::shared_ptr<const Model> model);
+
+  // Never waits for a load.
+  [[nodiscard]] std::shared_ptr<const Index> Current() const;
+
+  // Catches up now. If the gallery cannot be read, logs why and keeps the index that it has.
+  void Refresh();
+
+ private:
+  void Publish(std::shared_ptr<const Index> index);
+  void Poll(const std::stop_token& stop);
+
+  Gallery& gallery_;
+  std::shared_ptr<const Model> model_;
+
+  mutable std::mutex current_mutex_;
+  std::shared_ptr<const Index> current_;
+
+  std::mutex refresh_mutex_;
+  std::string last_failure_;  // So that polling does not repeat it in the log.
+
+  std::jthread poller_;
+};
+
+}  // namespace ventral

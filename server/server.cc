@@ -1,0 +1,82 @@
+#include "server/server.h"
+
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/resource_quota.h>
+#include <grpcpp/server_builder.h>
+
+#include "core/installation.h"
+#include "proto/transport.h"
+#include "server/gallery_service.h"
+#include "server/listen_address.h"
+#include "server/recognition_service.h"
+
+namespace ventral {
+namespace {
+
+// For calls that block, which are all but Recognize and Classify. gRPC sets no limit of its own.
+constexpr int kMaxHandlerThreads = 64;
+
+// For calls under way at a stop; enough for a full queue of frames. Then they are cancelled.
+constexpr std::chrono::seconds kGracePeriod(2);
+
+}  // namespace
+
+struct Server::Parts {
+  explicit Parts(const ServerOptions& options)
+      : pipeline({.threads = options.threads}),
+        model(Model::Load(options.model)),
+        gallery(OpenGallery(options.gallery)),
+        index(*gallery, model),
+        recognition_service(pipeline, index, options),
+        gallery_service(*gallery, index,
+                        {ProgramFolder() / "ventral-trainer", options.model, options.gallery}) {}
+
+  Pipeline pipeline;  // First, so that its thread limit also holds while the index loads.
+  std::shared_ptr<const Model> model;
+  std::unique_ptr<Gallery> gallery;
+  LiveIndex index;
+  RecognitionService recognition_service;
+  GalleryService gallery_service;
+  std::unique_ptr<grpc::Server> server;
+};
+
+Server::Server(const ServerOptions& options) {
+  const ListenAddress listen = ParseListenAddress(options.listen);
+  if (!listen.IsLoopback() && !options.insecure) {
+    throw Error(Error::Code::kInvalidArgument,
+                "refusing to listen on " + options.listen +
+                    ": anyone who reaches it could read and change the gallery. Use 127.0.0.1, or "
+                    "pass --insecure on a network that you trust");
+  }
+  parts_ = std::make_unique<Parts>(options);
+
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  grpc::ServerBuilder builder;
+  int port = 0;
+  builder.AddListeningPort(options.listen, grpc::InsecureServerCredentials(), &port);
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers would share a port.
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxHandlerThreads));
+  builder.RegisterService(&parts_->recognition_service);
+  builder.RegisterService(&parts_->gallery_service);
+  parts_->server = builder.BuildAndStart();
+  if (!parts_->server) {
+    throw Error(Error::Code::kUnavailable,
+                "cannot listen on " + options.listen +
+                    ": the port is in use, or the address is not this machine's");
+  }
+  for (const char* name :
+       {v1::RecognitionService::service_full_name(), v1::GalleryService::service_full_name()}) {
+    parts_->server->GetHealthCheckService()->SetServingStatus(name, true);
+  }
+  address_ = listen.host + ":" + std::to_string(port);
+}
+
+Server::~Server() {
+  parts_->server->GetHealthCheckService()->Shutdown();
+  parts_->server->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
+}
+
+}  // namespace ventral

@@ -1,0 +1,1 @@
+ventral_test(server ventral_server)

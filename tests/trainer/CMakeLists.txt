@@ -1,0 +1,1 @@
+ventral_test(trainer ventral_trainer)

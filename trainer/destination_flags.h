@@ -1,0 +1,18 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "trainer/destination.h"
+
+namespace ventral {
+
+inline void AddDestinationFlags(CLI::App& command, DestinationOptions& options) {
+  auto* gallery = command.add_option("--gallery", options.gallery,
+                                     "Write to this gallery file (default: the server's default)");
+  auto* model = command.add_option("--model", options.model,
+                                   "The model to compute features with (default: the shipped one)");
+  command.add_option("--server", options.server, "Send to the server at HOST:PORT instead")
+      ->excludes(gallery, model);
+}
+
+}  // namespace ventral

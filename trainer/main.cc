@@ -1,0 +1,27 @@
+#include <CLI/CLI.hpp>
+
+#include "client/terminal.h"
+#include "trainer/enroll_command.h"
+#include "trainer/import_command.h"
+#include "trainer/job.h"
+#include "trainer/learn_command.h"
+
+int main(int argc, char** argv) {
+  return ventral::RunProgram([&] {
+    CLI::App app("Teaches Ventral new objects, and learns its weights.", "ventral-trainer");
+    app.set_version_flag("--version", VENTRAL_VERSION);
+    app.require_subcommand(1);
+    ventral::AddEnrollCommand(app);
+    ventral::AddImportCommand(app);
+    ventral::AddLearnCommand(app);
+
+    // Only the server runs this one, so the empty group keeps it out of the help.
+    std::string job_file;
+    auto* job = app.add_subcommand("job")->group("");
+    job->add_option("FILE", job_file)->required();
+    job->callback([&] { ventral::RunJob(job_file); });
+
+    CLI11_PARSE(app, argc, argv);
+    return 0;
+  });
+}
