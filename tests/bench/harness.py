@@ -1,0 +1,73 @@
+"""Runs the real programs for the accuracy sets."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A measured value, and the range that it must lie in."""
+
+    name: str
+    value: float
+    at_least: float | None = None
+    at_most: float | None = None
+
+    def passes(self) -> bool:
+        return (self.at_least is None or self.value >= self.at_least) and (
+            self.at_most is None or self.value <= self.at_most
+        )
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str
+    scratch: Path  # Goes when the server does.
+
+    def train(self, command: str, *arguments: str | Path) -> None:
+        _run("ventral-trainer", command, "--server", self.address, *arguments)
+
+    def ask(self, command: str, *arguments: str | Path) -> list[Json]:
+        """Runs `ventral recognize` or `classify`, and returns a result for each frame."""
+        output = _run("ventral", "--server", self.address, command, "--json", *arguments)
+        return [json.loads(line) for line in output.splitlines()]
+
+
+@contextmanager
+def serve() -> Iterator[Server]:
+    """A server with the shipped model and an empty gallery."""
+    with tempfile.TemporaryDirectory(prefix="ventral-accuracy-") as folder:
+        log = Path(folder, "server.log")
+        flags = ["--gallery", f"{folder}/gallery.db", "--listen", "127.0.0.1:0"]
+        with (
+            log.open("w") as errors,
+            subprocess.Popen(
+                [BUILD / "bin/ventral-server", *flags],
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                text=True,
+            ) as process,
+        ):
+            try:
+                assert process.stdout is not None
+                announcement = process.stdout.readline()
+                if not announcement:
+                    raise RuntimeError(f"the server did not start: {log.read_text()}")
+                yield Server(announcement.split()[-1], Path(folder))
+            finally:
+                process.terminate()
+
+
+def _run(program: str, *arguments: str | Path) -> str:
+    command = [BUILD / "bin" / program, *arguments]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
