@@ -40,6 +40,10 @@ Image DecodeImage(std::string_view bytes, int enough_side) {
   }
   const StillHeader header = ReadStillHeader(kind->format, bytes);
   if (header.width > 0 && header.height > 0) CheckPixelCount(header.width, header.height);
+  if (header.rare_tiff) {
+    throw Error(Error::Code::kInvalidArgument,
+                "tiled and JPEG-compressed TIFF images are not supported; save it as a PNG");
+  }
 
   Image image = kind->format == StillFormat::kJpeg ? DecodeJpeg(bytes, enough_side)
                                                    : DecodeWithFfmpeg(*kind, bytes);

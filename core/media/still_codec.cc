@@ -58,7 +58,8 @@ Image DecodeWithFfmpeg(const StillKind& kind, std::string_view bytes) {
   }
   std::memcpy(packet->data, bytes.data(), bytes.size());
   decoder->max_pixels = 2 * kMaxPixels;  // It counts padding; the header was checked exactly.
-  decoder->err_recognition = AV_EF_EXPLODE;
+  // Strictness keeps half a picture from passing, but would refuse a TIFF for any unknown tag.
+  if (kind.format != StillFormat::kTiff) decoder->err_recognition = AV_EF_EXPLODE;
 
   if (avcodec_open2(decoder.get(), nullptr, nullptr) < 0 ||
       avcodec_send_packet(decoder.get(), packet.get()) < 0 ||

@@ -32,6 +32,7 @@ uint32_t Number(std::string_view bytes, size_t at, size_t size, Endian endian) {
 // Serves for EXIF blocks too, which are TIFF files without pixels.
 StillHeader TiffHeader(std::string_view tiff) {
   constexpr uint32_t kWidthTag = 256, kHeightTag = 257, kOrientationTag = 274, kShortType = 3;
+  constexpr uint32_t kCompressionTag = 259, kTileWidthTag = 322, kOldJpeg = 6, kNewJpeg = 7;
   constexpr size_t kEntryBytes = 12;
   if (tiff.starts_with("Exif\0\0"sv)) tiff.remove_prefix(6);
   const Endian endian = tiff.starts_with("MM") ? Endian::kBig : Endian::kLittle;
@@ -44,6 +45,10 @@ StillHeader TiffHeader(std::string_view tiff) {
     const uint32_t value = Number(tiff, entry + 8, is_short ? 2 : 4, endian);
     if (tag == kWidthTag) header.width = value;
     if (tag == kHeightTag) header.height = value;
+    if (tag == kTileWidthTag ||
+        (tag == kCompressionTag && (value == kOldJpeg || value == kNewJpeg))) {
+      header.rare_tiff = true;
+    }
     if (tag == kOrientationTag && value >= 1 && value <= 8) {
       header.orientation = static_cast<int>(value);
     }

@@ -20,7 +20,8 @@ std::optional<StillKind> IdentifyStill(std::string_view bytes);
 struct StillHeader {
   int64_t width = 0;
   int64_t height = 0;
-  int orientation = 1;  // As in EXIF, 1 to 8.
+  int orientation = 1;     // As in EXIF, 1 to 8.
+  bool rare_tiff = false;  // Tiled or JPEG-compressed, which FFmpeg quietly decodes to black.
 };
 
 StillHeader ReadStillHeader(StillFormat format, std::string_view bytes);

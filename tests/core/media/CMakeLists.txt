@@ -1,0 +1,1 @@
+ventral_test(media ventral_media)

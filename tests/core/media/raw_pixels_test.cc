@@ -1,0 +1,91 @@
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <vector>
+
+#include "core/media/image.h"
+#include "tests/core/media/fixtures.h"
+
+namespace ventral {
+namespace {
+
+using RawPixelsTest = MediaTest;
+
+std::string PadRows(const std::string& data, size_t row_bytes, size_t padding) {
+  std::string padded;
+  for (size_t at = 0; at < data.size(); at += row_bytes) {
+    padded += data.substr(at, row_bytes) + std::string(padding, '\xAA');
+  }
+  return padded;
+}
+
+TEST_F(RawPixelsTest, EveryColorEncodingAgreesWithFfmpegWithPaddedRows) {
+  struct Case {
+    std::string encoding;
+    std::string ffmpeg_format;
+    int bytes_per_pixel;
+  };
+  for (const Case& c : std::vector<Case>{{"rgb8", "rgb24", 3},
+                                         {"bgr8", "bgr24", 3},
+                                         {"rgba8", "rgba", 4},
+                                         {"bgra8", "bgra", 4},
+                                         {"yuyv", "yuyv422", 2},
+                                         {"uyvy", "uyvy422", 2},
+                                         {"nv12", "nv12", 1},
+                                         {"nv21", "nv21", 1}}) {
+    const std::string data =
+        Read(Ffmpeg("-i source.png -f rawvideo -pix_fmt " + c.ffmpeg_format, "raw"));
+    const int row = 64 * c.bytes_per_pixel;
+    EXPECT_TRUE(LooksLike(ConvertRawPixels(PadRows(data, row, 5), 64, 48, row + 5, c.encoding),
+                          Quadrants()))
+        << c.encoding;
+  }
+}
+
+TEST_F(RawPixelsTest, BayerPatternsAreNamedFromTheFirstPixelAsInRos) {
+  const cv::Mat3b scene = Quadrants({129, 97});
+  for (const std::string pattern : {"rggb", "bggr", "gbrg", "grbg"}) {
+    std::string mosaic;
+    for (int y = 0; y < scene.rows; ++y) {
+      for (int x = 0; x < scene.cols; ++x) {
+        const size_t channel = std::string_view("bgr").find(pattern[y % 2 * 2 + x % 2]);
+        mosaic += static_cast<char>(scene(y, x)[static_cast<int>(channel)]);
+      }
+    }
+    EXPECT_TRUE(LooksLike(ConvertRawPixels(mosaic, 129, 97, 0, "bayer_" + pattern + "8"), scene))
+        << pattern;
+  }
+}
+
+TEST_F(RawPixelsTest, MonoIsGrayAndSixteenBitsAreLittleEndian) {
+  const cv::Mat gray(1, 1, CV_8UC3, cv::Scalar::all(0x90));
+  EXPECT_TRUE(LooksLike(ConvertRawPixels("\x90", 1, 1, 1, "mono8"), gray, 0));
+  EXPECT_TRUE(LooksLike(ConvertRawPixels("\x11\x90", 1, 1, 2, "mono16"), gray, 0));
+}
+
+TEST_F(RawPixelsTest, ARefusalNamesTheCause) {
+  const std::string data(100, 'x');
+  EXPECT_THAT([&] { ConvertRawPixels(data, 8, 8, 24, "rgb8"); }, IsRefusedWith("needs 192 bytes"));
+  EXPECT_THAT([&] { ConvertRawPixels(data, 4, 4, 11, "rgb8"); }, IsRefusedWith("at least 12"));
+  EXPECT_THAT([&] { ConvertRawPixels(data, 3, 4, 0, "yuyv"); }, IsRefusedWith("even width"));
+  EXPECT_THAT([&] { ConvertRawPixels(data, 4, 4, 0, "32FC1"); }, IsRefusedWith("\"32FC1\""));
+  EXPECT_THAT([&] { ConvertRawPixels(data, 0, 4, 0, "rgb8"); }, IsRefusedWith("0 x 4"));
+  EXPECT_THAT([&] { ConvertRawPixels(data, 1 << 30, 1 << 30, 0, "rgb8"); }, IsRefusedWith("limit"));
+}
+
+RC_GTEST_PROP(RawPixelsProperty, AnyLayoutGivesAnErrorOrAFrameOfTheStatedSize, ()) {
+  const auto number = [](int below) { return *rc::gen::resize(100, rc::gen::inRange(-1, below)); };
+  const int width = number(9), height = number(9), step = number(40);
+  const std::string data(number(300) + 1, 'x');
+  const char* encoding =
+      *rc::gen::element<const char*>("bgr8", "rgba8", "mono16", "uyvy", "nv21", "bayer_rggb8");
+  try {
+    RC_ASSERT(ConvertRawPixels(data, width, height, step, encoding).size() ==
+              cv::Size(width, height));
+  } catch (const Error& error) {
+    RC_ASSERT(error.code() == Error::Code::kInvalidArgument);
+  }
+}
+
+}  // namespace
+}  // namespace ventral
