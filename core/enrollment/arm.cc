@@ -9,10 +9,11 @@ namespace ventral {
 namespace {
 
 constexpr size_t kArmKeyPictures = 24;
-constexpr int kEntryBand = 8;          // Pixels from the edge; steadying blanks the outermost ones.
-constexpr double kMinEntering = 0.3;   // Of the pictures, for the mover to count as held.
-constexpr double kArmEnd = 0.3;        // Of the way from the edge to the mover's far end.
-constexpr double kObjectStart = 0.7;   // Likewise.
+constexpr int kEntryBand = 8;         // Pixels from the edge; steadying blanks the outermost ones.
+constexpr double kMinEntering = 0.3;  // Of the pictures, for the mover to count as held.
+constexpr double kAlwaysEntering = 0.85;  // Likewise, when the object could pass for skin.
+constexpr double kArmEnd = 0.3;           // Of the way from the edge to the mover's far end.
+constexpr double kObjectStart = 0.7;      // Likewise.
 constexpr double kMinSkinShare = 0.1;  // Of what lies before the object; the rest may be a sleeve.
 constexpr float kArmSmoothness = 4;
 constexpr int kFingerRadius = 2;  // Pixels; anything thinner is a fringe left along the hand.
@@ -54,19 +55,20 @@ cv::Mat CutOffArm(const cv::Mat& picture, const cv::Mat& mask, const ColorOdds& 
 Masks RemoveArm(const Pictures& pictures, const Masks& masks) {
   const std::vector<size_t> keys = SpreadIndices(pictures.size(), kArmKeyPictures);
   ColorCounts object, arm;
-  std::vector<double> skin_shares;
+  std::vector<double> near_skin, far_skin;
   for (const size_t i : keys) {
     const cv::Mat way = WayFromEntry(masks[i]);
     if (way.empty()) continue;
     const cv::Mat near = masks[i] & (way < kObjectStart), skin = SkinColored(pictures[i]);
     object.Add(pictures[i], way >= kObjectStart);
     arm.Add(pictures[i], (masks[i] & (way < kArmEnd)) | (near & skin));
-    skin_shares.push_back(Coverage(skin, near));
+    near_skin.push_back(Coverage(skin, near));
+    far_skin.push_back(Coverage(skin, way >= kObjectStart));
   }
-  if (static_cast<double>(skin_shares.size()) < kMinEntering * static_cast<double>(keys.size()) ||
-      Median(skin_shares) < kMinSkinShare) {
-    return masks;
-  }
+  const double entering = static_cast<double>(near_skin.size()) / static_cast<double>(keys.size());
+  if (entering < kMinEntering || Median(near_skin) < kMinSkinShare) return masks;
+  // An object in the color of skin that strays to the edge now and then is not its own arm.
+  if (Median(far_skin) >= kMinSkinShare && entering < kAlwaysEntering) return masks;
 
   // The far end is only part of the object, so both sets of colors are learned once more.
   const ColorOdds first_odds(object, arm);

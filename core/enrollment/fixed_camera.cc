@@ -5,7 +5,7 @@
 #include "core/enrollment/arm.h"
 #include "core/enrollment/camera_motion.h"
 #include "core/enrollment/mover_finder.h"
-#include "core/enrollment/plate.h"
+#include "core/enrollment/sweep.h"
 
 namespace ventral {
 namespace {
@@ -44,29 +44,15 @@ std::optional<Steadied> Steady(const Pictures& pictures) {
   return steadied;
 }
 
-// Everywhere that the object ever is: the main area that changes, with what it encloses.
-cv::Mat FindSweep(const Pictures& keys) {
-  constexpr int kMinChanges = 2;  // Once could be a damaged frame.
-  const cv::Size size = keys.front().size();
-  const Plate median(keys, Masks(keys.size(), cv::Mat::zeros(size, CV_8UC1)));
-  cv::Mat changes = cv::Mat::zeros(size, CV_8UC1);
-  for (const cv::Mat& key : keys) changes += median.Changed(key) / 255;
-  cv::Mat changing = changes >= kMinChanges;
-  cv::medianBlur(changing, changing, 3);
-  constexpr int kGap = 7;  // Pixels, each way, between changes that belong to one object.
-  const cv::Mat main_area = HeaviestPart(Grow(changing, kGap), Centrality(size));
-  return FillHoles(Shrink(Grow(changing, 3), 3) & main_area);
-}
-
 }  // namespace
 
 std::optional<Masks> SegmentFromFixedCamera(const Pictures& pictures) {
   const std::optional<Steadied> steadied = Steady(pictures);
   if (!steadied) return std::nullopt;
-  const cv::Mat sweep = FindSweep(steadied->keys);
-  if (Coverage(sweep) > kMaxSweep) return std::nullopt;
-  Masks masks(pictures.size(), cv::Mat::zeros(sweep.size(), CV_8UC1));
-  if (Coverage(sweep) < kMinSweep) return masks;
+  const Sweep sweep = FindSweep(steadied->keys);
+  if (Coverage(sweep.changing) > kMaxSweep) return std::nullopt;
+  Masks masks(pictures.size(), cv::Mat::zeros(sweep.hull.size(), CV_8UC1));
+  if (Coverage(sweep.changing) < kMinSweep) return masks;
 
   const MoverFinder finder(steadied->keys, sweep);
   for (size_t i = 0; i < pictures.size(); ++i) {
@@ -77,7 +63,7 @@ std::optional<Masks> SegmentFromFixedCamera(const Pictures& pictures) {
     const std::optional<cv::Matx33d>& motion = steadied->motions[i];
     if (!motion || *motion == cv::Matx33d::eye()) continue;
     cv::Mat moved;
-    cv::warpPerspective(masks[i], moved, *motion, sweep.size());
+    cv::warpPerspective(masks[i], moved, *motion, sweep.hull.size());
     masks[i] = moved > 127;
   }
   return masks;

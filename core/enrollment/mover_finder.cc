@@ -13,34 +13,36 @@ constexpr int kSweepMargin = 8;    // Pixels by which the object may reach past 
 constexpr int kSurroundings = 28;  // Pixels around the sweep whose colors count as the scene's.
 constexpr int kRepeatLevels = 8;   // Two colors this close are the same.
 
-constexpr float kColorWeight = 0.5;     // Against the plate, which knows each pixel.
-constexpr float kHiddenEvidence = 0.7;  // For a pixel that was covered in every picture.
-constexpr float kStillEvidence = -1;    // For one outside the sweep's hull.
+constexpr int kCoreColorWeight = 15;  // Of 255: like a color seen in four pictures.
+
+constexpr float kColorWeight = 0.5;   // Against the plate, which knows each pixel.
+constexpr float kRimEvidence = -0.2;  // Where the plate says nothing: at the rim of the sweep,
+constexpr float kDeepEvidence = 2;    // this much more where it is deepest,
+constexpr float kStillEvidence = -1;  // and outside it.
 constexpr float kPlateSmoothness = 6;
 
 }  // namespace
 
-MoverFinder::MoverFinder(const Pictures& keys, const cv::Mat& sweep)
-    : area_(PadBox(cv::boundingRect(sweep), kSurroundings, sweep.size())),
-      sweep_(sweep(area_).clone()),
-      centrality_(Centrality(sweep.size())(area_)) {
+MoverFinder::MoverFinder(const Pictures& keys, const Sweep& sweep)
+    : area_(PadBox(cv::boundingRect(sweep.hull), kSurroundings, sweep.hull.size())),
+      changing_(sweep.changing(area_)),
+      reach_(Grow(sweep.hull, kSweepMargin)(area_)),
+      depth_(sweep.depth(area_)),
+      centrality_(Centrality(sweep.hull.size())(area_)) {
   for (const cv::Mat& key : keys) keys_.push_back(key(area_));
-  const cv::Mat hull = FillHull(sweep_);
-  reach_ = Grow(hull, kSweepMargin);
-  cv::distanceTransform(hull, depth_, cv::DIST_L2, 3);
-  cv::normalize(depth_, depth_, 1, 0, cv::NORM_INF);
-  WeighByRepetition();
+  const cv::Mat hull = sweep.hull(area_);
+  WeighByRepetition(sweep.core_colored);
 
   // Deep inside the sweep the object is nearly always present, near its rim seldom.
   ColorCounts object, scene;
   for (size_t i = 0; i < keys_.size(); ++i) {
     cv::Mat weight;
-    cv::multiply(weights_[i].novel & sweep_, depth_, weight, 1, CV_8U);
+    cv::multiply(weights_[i].novel & changing_, depth_, weight, 1, CV_8U);
     object.Add(keys_[i], weight);
     scene.Add(keys_[i], ~hull | weights_[i].repeated);
   }
   odds_.emplace(object, scene);
-  prior_ = 2 * depth_ - 0.3;
+  prior_ = kDeepEvidence * depth_ + kRimEvidence;
   prior_.setTo(kStillEvidence, ~hull);
   for (int round = 0; round < kPlateRounds; ++round) Relearn();
 }
@@ -51,7 +53,7 @@ cv::Mat MoverFinder::Find(const cv::Mat& picture) const {
   return mask;
 }
 
-void MoverFinder::WeighByRepetition() {
+void MoverFinder::WeighByRepetition(const Masks& core_colored) {
   std::vector<cv::Mat> repeats(keys_.size());
   for (cv::Mat& count : repeats) count = cv::Mat::zeros(area_.size(), CV_8UC1);
   for (size_t i = 0; i < keys_.size(); ++i) {
@@ -65,7 +67,7 @@ void MoverFinder::WeighByRepetition() {
   for (int count = 0; count < 256; ++count) {
     const double share = count / static_cast<double>(keys_.size());
     novel(count) = cv::saturate_cast<uint8_t>(255.0 / ((1 + count) * (1 + count)));
-    repeated(count) = cv::saturate_cast<uint8_t>(255 * share * share);
+    repeated(count) = cv::saturate_cast<uint8_t>(255 * share);
   }
   // A plain object repeats itself too, but deep inside the sweep.
   cv::Mat rim;
@@ -75,6 +77,8 @@ void MoverFinder::WeighByRepetition() {
     cv::LUT(repeats[i], novel, weights_[i].novel);
     cv::LUT(repeats[i], repeated, weights_[i].repeated);
     cv::multiply(weights_[i].repeated, rim, weights_[i].repeated, 1, CV_8U);
+    weights_[i].repeated.setTo(0, core_colored[i](area_));
+    weights_[i].novel |= core_colored[i](area_) & kCoreColorWeight;
   }
 }
 
@@ -94,9 +98,9 @@ void MoverFinder::Relearn() {
   // says less where the plate has the object's colors, and nothing where it never changes.
   const cv::Mat object_like = odds_->Evidence(plate_->colors()) / kMaxColorEvidence;
   plate_weight_ = 1 - cv::max(object_like, 0);
-  plate_weight_.setTo(0, (depth_ > 0) & ~sweep_);
-  prior_ = depth_.mul(1 - plate_weight_);
-  prior_.setTo(kHiddenEvidence, ~plate_->known());
+  plate_weight_.setTo(0, (depth_ > 0) & ~changing_);
+  plate_weight_.setTo(0, ~plate_->known());
+  prior_ = cv::Mat(kDeepEvidence * depth_ + kRimEvidence).mul(1 - plate_weight_);
 }
 
 cv::Mat MoverFinder::FindInArea(const cv::Mat& part) const {

@@ -7,6 +7,7 @@
 #include "core/enrollment/color_model.h"
 #include "core/enrollment/picture.h"
 #include "core/enrollment/plate.h"
+#include "core/enrollment/sweep.h"
 
 namespace ventral {
 
@@ -17,8 +18,8 @@ namespace ventral {
 // plate from what those masks leave uncovered, better masks from plate and colors, and so on.
 class MoverFinder {
  public:
-  // Learns from `keys`. `sweep` is the area in which anything changes.
-  MoverFinder(const Pictures& keys, const cv::Mat& sweep);
+  // Learns from `keys`, in which the sweep was found.
+  MoverFinder(const Pictures& keys, const Sweep& sweep);
 
   [[nodiscard]] cv::Mat Find(const cv::Mat& picture) const;
 
@@ -30,16 +31,16 @@ class MoverFinder {
     cv::Mat repeated;
   };
 
-  void WeighByRepetition();
+  void WeighByRepetition(const Masks& core_colored);
   void Relearn();
   [[nodiscard]] cv::Mat FindInArea(const cv::Mat& part) const;
 
   // Everything below covers only `area_` of a picture.
   cv::Rect area_;
   Pictures keys_;
-  cv::Mat sweep_;
+  cv::Mat changing_;
   cv::Mat reach_;  // Where the object can be.
-  cv::Mat depth_;  // CV_32FC1: 0 at the rim of the sweep's hull, 1 where it is deepest.
+  cv::Mat depth_;
   cv::Mat centrality_;
   std::vector<ColorWeights> weights_;
 

@@ -12,12 +12,13 @@ namespace {
 
 constexpr size_t kOrbitKeyPictures = 16;
 constexpr int kOrbitRounds = 2;
-constexpr size_t kParallaxGap = 3;      // Pictures between two that are compared.
-constexpr int kParallaxLevels = 16;     // A smaller difference is noise or blur.
-constexpr double kMinParallax = 0.004;  // Of the picture's area.
-constexpr double kMinConvincing = 0.7;  // Of the masks.
-constexpr double kMinDistinct = 1.5;    // Mean log odds of the object's colors.
-constexpr int kOrbitReach = 16;         // Pixels around the likely object that are looked at.
+constexpr size_t kParallaxGap = 3;       // Pictures between two that are compared.
+constexpr int kParallaxLevels = 16;      // A smaller difference is noise or blur.
+constexpr double kMinParallax = 0.004;   // Of the picture's area.
+constexpr double kMinConvincing = 0.7;   // Of the masks.
+constexpr double kMinDistinct = 1.5;     // Mean log odds of the object's colors.
+constexpr int kOrbitReach = 16;          // Pixels around the likely object that are looked at.
+constexpr double kLeastOrbitPart = 0.3;  // Of the largest part.
 constexpr float kOrbitSmoothness = 8;
 
 // The main area that does not move with the scene, or nothing if the scene cannot be followed.
@@ -43,8 +44,14 @@ cv::Mat CutCentralObject(const cv::Mat& picture, const ColorOdds& odds, const cv
   cv::Mat evidence = odds.Evidence(picture) + 2 * centrality - 1.5;
   cv::Mat smoothed;
   cv::blur(evidence, smoothed, {9, 9});
-  evidence.setTo(-kCertain, ~Grow(HeaviestPart(smoothed > 0, centrality), kOrbitReach));
-  return FillHoles(HeaviestPart(CutAlongEdges(picture, evidence, kOrbitSmoothness), centrality));
+  const cv::Mat likely = LargeParts(smoothed > 0, kLeastOrbitPart / 2);
+  evidence.setTo(-kCertain, ~HeaviestPart(Grow(likely, kOrbitReach), centrality));
+  // A band in one of the scene's colors splits the object, so large parts close by are joined.
+  const cv::Mat parts =
+      LargeParts(CutAlongEdges(picture, evidence, kOrbitSmoothness), kLeastOrbitPart);
+  const cv::Mat main_part = HeaviestPart(parts, centrality);
+  if (cv::countNonZero(main_part) == cv::countNonZero(parts)) return FillHoles(parts);
+  return FillHoles(HeaviestPart(Shrink(Grow(parts, kOrbitReach), kOrbitReach), centrality));
 }
 
 // Some part of any room can be cut out by color. An object has colors of its own, stays in the

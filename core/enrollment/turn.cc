@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <opencv2/imgproc.hpp>
+
+#include "core/enrollment/picture.h"
 
 namespace ventral {
 namespace {
@@ -44,6 +47,20 @@ class Timeline {
   std::vector<int> rows_;
 };
 
+// An object that is waved about also comes back to poses that it had before.
+bool StaysInPlace(const std::vector<Candidate>& candidates) {
+  constexpr double kMaxRoam = 0.3;  // Of its usual size.
+  std::vector<cv::Point> middles;
+  std::vector<int> sides;
+  for (const Candidate& candidate : candidates) {
+    const cv::Rect box = candidate.view.box;
+    middles.push_back((box.tl() + box.br()) / 2);
+    sides.push_back(std::max(box.width, box.height));
+  }
+  const cv::Rect roamed = cv::boundingRect(middles);
+  return std::max(roamed.width, roamed.height) <= kMaxRoam * Median(sides);
+}
+
 // How closely the video mirrors itself in time around its best moment, as a swing to and fro does.
 float BestReversal(const Timeline& timeline, int period) {
   const int reach = period / 4;
@@ -61,7 +78,7 @@ float BestReversal(const Timeline& timeline, int period) {
 }  // namespace
 
 std::optional<int> FindTurnPeriod(const std::vector<Candidate>& candidates, int step) {
-  if (std::ssize(candidates) <= kMinTurnSamples) return std::nullopt;
+  if (std::ssize(candidates) <= kMinTurnSamples || !StaysInPlace(candidates)) return std::nullopt;
   const Timeline timeline(candidates, step);
 
   // The mismatch at each lag, or none where the appearance has not yet gone away and come back.

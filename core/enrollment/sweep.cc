@@ -1,0 +1,67 @@
+#include "core/enrollment/sweep.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/enrollment/color_model.h"
+#include "core/enrollment/plate.h"
+
+namespace ventral {
+namespace {
+
+constexpr int kMinChanges = 2;  // Pictures; once could be a damaged frame.
+constexpr int kSweepGap = 7;    // Pixels, each way, between changes that belong to one object.
+
+constexpr double kCoreDepth = 0.6;     // From here inward, a turning object hides the scene.
+constexpr int kPlainReach = 16;        // Pixels around the hull that may still be the object.
+constexpr double kCoreEvidence = 2.9;  // Log odds of a color in the core against the scene.
+
+cv::Mat FindChanging(const Pictures& pictures, const Plate& median) {
+  const cv::Size size = pictures.front().size();
+  cv::Mat changes = cv::Mat::zeros(size, CV_8UC1);
+  for (const cv::Mat& picture : pictures) changes += median.Changed(picture) / 255;
+  cv::Mat changing = changes >= kMinChanges;
+  cv::medianBlur(changing, changing, 3);
+  const cv::Mat main_area = HeaviestPart(Grow(changing, kSweepGap), Centrality(size));
+  return FillHoles(Shrink(Grow(changing, 3), 3) & main_area);
+}
+
+cv::Mat DepthIn(const cv::Mat& mask) {
+  cv::Mat depth;
+  cv::distanceTransform(mask, depth, cv::DIST_L2, 3);
+  cv::normalize(depth, depth, 1, 0, cv::NORM_INF);
+  return depth;
+}
+
+ColorOdds LearnCoreColors(const Pictures& pictures, const cv::Mat& changing) {
+  const cv::Mat core = DepthIn(FillHull(changing)) >= kCoreDepth;
+  const cv::Mat outside = ~Grow(FillHull(changing), kPlainReach);
+  ColorCounts object, scene;
+  for (const cv::Mat& picture : pictures) {
+    object.Add(picture, core);
+    scene.Add(picture, outside);
+  }
+  return {object, scene};
+}
+
+}  // namespace
+
+// Of a plain can on a turntable, only the label changes. The rest is known by its color.
+Sweep FindSweep(const Pictures& pictures) {
+  const cv::Mat blank = cv::Mat::zeros(pictures.front().size(), CV_8UC1);
+  const Plate median(pictures, Masks(pictures.size(), blank));
+  Sweep sweep;
+  sweep.changing = FindChanging(pictures, median);
+
+  const ColorOdds core_odds = LearnCoreColors(pictures, sweep.changing);
+  for (const cv::Mat& picture : pictures) {
+    sweep.core_colored.push_back(core_odds.Evidence(picture) >= kCoreEvidence);
+  }
+  const cv::Mat plain = Grow(Shrink(core_odds.Evidence(median.colors()) >= kCoreEvidence, 1), 1);
+  cv::Mat weight;
+  sweep.changing.convertTo(weight, CV_32F);
+  sweep.hull = FillHull(sweep.changing | HeaviestPart(sweep.changing | plain, weight));
+  sweep.depth = DepthIn(sweep.hull);
+  return sweep;
+}
+
+}  // namespace ventral

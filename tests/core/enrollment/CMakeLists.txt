@@ -1,0 +1,1 @@
+ventral_test(enrollment ventral_enrollment)
