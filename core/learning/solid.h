@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <opencv2/core/mat.hpp>
+#include <vector>
 
 #include "core/gallery/cut_out.h"
 
@@ -12,8 +13,28 @@ class Solid {
  public:
   explicit Solid(uint64_t seed);
 
-  // The object turned about its upright axis, where `size` pixels span its largest extent.
-  [[nodiscard]] CutOut Render(float turn_degrees, int size) const;
+  // The object turned about its upright axis, where `size` pixels span its largest extent. The
+  // camera can be raised from the object's usual elevation.
+  [[nodiscard]] CutOut Render(float turn_degrees, int size, float raise_degrees = 0) const;
+
+  struct Vertex {
+    cv::Vec3f position;  // x to the right, y down, z away.
+    cv::Vec3f normal;
+    cv::Vec2f paint;  // From 0 to 1.
+  };
+
+  // Rings of vertices from top to bottom.
+  struct Body {
+    std::vector<Vertex> mesh;
+    cv::Mat paint;
+  };
+
+ private:
+  std::vector<Body> bodies_;
+  float extent_ = 0;
+  float elevation_degrees_;
+  float gloss_;
+  cv::Vec3f toward_light_;
 };
 
 }  // namespace ventral

@@ -1,0 +1,1 @@
+ventral_library(recognition ventral_cortex ventral_gallery TBB::tbb)

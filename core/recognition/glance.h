@@ -2,27 +2,38 @@
 
 #include <memory>
 #include <opencv2/core/mat.hpp>
+#include <vector>
 
 #include "core/recognition/index.h"
+#include "core/recognition/pyramid.h"
 #include "core/recognition/query.h"
+#include "core/recognition/retina.h"
 
 namespace ventral {
 
 // One frame on its way through the model. Call the steps once each, in order, from any thread.
+// It shares the frame's pixels, which must not change meanwhile.
 class Glance {
  public:
   // Throws Error, naming the field, when the query does not fit the frame or the index.
   Glance(std::shared_ptr<const Index> index, const cv::Mat& bgr, Query query);
-  ~Glance();
 
   void RunV1();
   void RunV2();
   void RunV4();
   Answer Conclude();
 
+  // What Conclude works from, for calibration. Ready after RunV4.
+  [[nodiscard]] const Retina& retina() const { return retina_; }
+  [[nodiscard]] Pyramid ReadOut() const;
+
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<const Index> index_;
+  Query query_;
+  cv::Rect region_;
+  Retina retina_;
+  std::vector<cv::Size> sizes_;
+  std::vector<Activity> activity_;  // For each size.
 };
 
 // All the steps at once.

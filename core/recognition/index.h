@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/recognition/cell_index.h"
 #include "core/recognition/known_object.h"
 
 namespace ventral {
@@ -13,11 +14,30 @@ class Index {
  public:
   using Objects = std::vector<std::shared_ptr<const KnownObject>>;
 
+  // A view, by the number that its cells carry.
+  struct NumberedView {
+    int object;
+    const KnownView* view;
+    float vote_weight;  // Keeps views with many cells from outvoting slender ones.
+  };
+
   Index(std::shared_ptr<const Model> model, Objects objects, uint64_t gallery_version);
 
-  [[nodiscard]] const Model& model() const;
-  [[nodiscard]] const Objects& objects() const;
-  [[nodiscard]] uint64_t gallery_version() const;
+  [[nodiscard]] const Model& model() const { return *model_; }
+  [[nodiscard]] const Objects& objects() const { return objects_; }
+  [[nodiscard]] uint64_t gallery_version() const { return gallery_version_; }
+
+  [[nodiscard]] const std::vector<NumberedView>& views() const { return views_; }
+  [[nodiscard]] const CellIndex& coarse() const { return coarse_; }
+  [[nodiscard]] const CellIndex& fine() const { return fine_; }
+
+ private:
+  std::shared_ptr<const Model> model_;
+  Objects objects_;
+  uint64_t gallery_version_;
+  std::vector<NumberedView> views_;
+  CellIndex coarse_;
+  CellIndex fine_;
 };
 
 }  // namespace ventral

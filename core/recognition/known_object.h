@@ -8,6 +8,7 @@
 
 #include "core/cortex/model.h"
 #include "core/gallery/cut_out.h"
+#include "core/recognition/view_features.h"
 
 namespace ventral {
 
@@ -15,11 +16,12 @@ namespace ventral {
 std::string DescribeView(const Model& model, const CutOut& view);
 
 struct KnownView {
-  // Throws Error (kDataLoss) unless `features` came from DescribeView.
-  KnownView(int64_t id, std::optional<float> turn_degrees, std::string_view features);
+  // Throws Error (kDataLoss) unless `cached` came from this version's DescribeView.
+  KnownView(int64_t id, std::optional<float> turn_degrees, std::string_view cached);
 
   int64_t id;
   std::optional<float> turn_degrees;
+  ViewFeatures features;
 };
 
 // An enrolled object as recognition holds it. Successive indexes share those that did not change.

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace ventral {
+
+inline constexpr int kCellPixels = 8;    // The side of the patch that a cell stands for.
+inline constexpr int kCellNumbers = 48;  // Memory and search time grow in proportion.
+inline constexpr int kCellLength = 100;  // Of a unit vector, in the steps of a Cell's numbers.
+inline constexpr int kCellZero = 64;     // Numbers stay below 128, so pair sums cannot saturate.
+
+// The dot product of a cell with itself; similarities are in these units.
+inline constexpr float kSameCell = kCellLength * kCellLength;
+
+// What the readout says of one place: a vector of at most unit length. Cells that show the same
+// thing have a large dot product.
+struct Cell {
+  alignas(4) std::array<uint8_t, kCellNumbers> numbers;
+
+  [[nodiscard]] int operator[](int i) const { return numbers[i] - kCellZero; }
+};
+
+// In the steps of its numbers.
+float Length(const Cell& cell);
+
+// A picture's cells, row by row.
+struct CellGrid {
+  int columns = 0;
+  int rows = 0;
+  std::vector<Cell> cells;
+
+  [[nodiscard]] const Cell& At(int x, int y) const { return cells[y * columns + x]; }
+};
+
+inline constexpr int kBlockCells = 16;
+
+// Cells interleaved so that one instruction multiplies four numbers of each with another cell's.
+struct alignas(64) CellBlock {
+  CellBlock();
+
+  // Puts `cell` in a lane. `handicap` is taken off every similarity to it.
+  void Set(int lane, const Cell& cell, int handicap = 0);
+
+  std::array<int8_t, size_t{kCellNumbers} * kBlockCells> numbers{};  // [number / 4][lane][4]
+  std::array<int32_t, kBlockCells> offsets{};
+};
+
+// The similarity to a lane that holds no cell.
+inline constexpr int32_t kNoCell = -1'000'000;
+
+std::vector<CellBlock> PackCells(std::span<const Cell> cells);
+
+}  // namespace ventral

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/cortex/cell.h"
+
+namespace ventral {
+
+// Writes each query's similarity to every lane of `blocks`, one row a query.
+void CompareCells(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                  int32_t* similarities);
+
+// The most similar cell seen so far in each lane. It always holds the best of all and most of the
+// next best, and unlike a sorted list it is kept without a branch.
+struct alignas(64) Neighbors {
+  Neighbors() { similarities.fill(kNoCell); }
+
+  [[nodiscard]] int Id(int lane) const { return blocks[lane] * kBlockCells + lane; }
+  [[nodiscard]] int BestLane() const {
+    return static_cast<int>(std::ranges::max_element(similarities) - similarities.begin());
+  }
+
+  std::array<int32_t, kBlockCells> similarities{};
+  std::array<int32_t, kBlockCells> blocks{};
+};
+
+// Updates each query's neighbors with `blocks`, which are numbered from `first_block`.
+void FindNeighbors(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                   int first_block, std::span<Neighbors* const> neighbors);
+
+// Each query's neighbors among all of `blocks`.
+std::vector<Neighbors> SearchAll(std::span<const Cell* const> queries,
+                                 std::span<const CellBlock> blocks);
+
+}  // namespace ventral

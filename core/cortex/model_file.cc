@@ -1,0 +1,122 @@
+#include "core/cortex/model_file.h"
+
+#include <openssl/sha.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include "core/cortex/bytes.h"
+#include "core/error.h"
+
+namespace ventral {
+namespace {
+
+constexpr std::string_view kMagic = "VENTRALM";
+constexpr uint32_t kFormatVersion = 1;
+constexpr uint32_t kRealtimePreset = 0;
+constexpr size_t kMaxWords = 1 << 16;  // A word's number is cached in 16 bits.
+
+std::string Checksum(std::string_view bytes) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(),
+         reinterpret_cast<uint8_t*>(digest.data()));
+  return digest;
+}
+
+bool AllFinite(const std::vector<float>& values) {
+  return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
+}
+
+bool Fits(const DenseWeights& dense, int inputs, size_t outputs) {
+  return dense.inputs == inputs && outputs > 0 && dense.weights.size() == inputs * outputs &&
+         dense.scales.size() == outputs && dense.biases.size() == outputs &&
+         AllFinite(dense.biases) &&
+         std::ranges::all_of(dense.scales, [](float scale) { return std::isnormal(scale); });
+}
+
+bool Fits(const HorizontalWeights& horizontal, size_t neurons) {
+  return horizontal.floors.size() == neurons &&
+         horizontal.weights.size() == kHorizontalColumns * neurons &&
+         AllFinite(horizontal.floors) && AllFinite(horizontal.weights);
+}
+
+bool Fits(const AreaWeights& area, int neurons_below, int neurons) {
+  return Fits(area.bottom_up, kFieldSide * kFieldSide * neurons_below, neurons) &&
+         Fits(area.horizontal, neurons);
+}
+
+bool Fits(const Calibration& calibration, int measurements) {
+  return calibration.Takes(measurements) && AllFinite(calibration.hidden) &&
+         AllFinite(calibration.output);
+}
+
+bool Fits(const Weights& w) {
+  const int hidden = w.readout.hidden.outputs();
+  return Fits(w.cortex.v1, kFormNeurons) && Fits(w.cortex.v2, kV1Neurons, kV2Neurons) &&
+         Fits(w.cortex.v4, kV2Neurons, kV4Neurons) &&
+         Fits(w.readout.hidden, kReadoutInputs, hidden) &&
+         Fits(w.readout.output, hidden, kCellNumbers) && w.words.size() >= kBlockCells &&
+         w.words.size() <= kMaxWords && !w.cohort.empty() &&
+ w.cohort.size() % (size_t{kCohortSide} * kCohortSide) == 0 &&
+         Fits(w.match, kMatchMeasurements) && Fits(w.ranking, kRankingMeasurements);
+}
+
+}  // namespace
+
+std::string EncodeModel(const Weights& weights) {
+  ByteWriter writer;
+  writer(kFormatVersion, kRealtimePreset, weights);
+  const std::string bytes = std::string(kMagic) + writer.bytes();
+  return bytes + Checksum(bytes);
+}
+
+Weights DecodeModel(std::string_view bytes) {
+  if (!bytes.starts_with(kMagic)) throw Error(Error::Code::kDataLoss, "not a Ventral model file");
+  const size_t size = std::max(bytes.size(), kMagic.size() + SHA256_DIGEST_LENGTH);
+  const std::string_view body = bytes.substr(0, size - SHA256_DIGEST_LENGTH);
+  if (bytes.substr(body.size()) != Checksum(body)) {
+    throw Error(Error::Code::kDataLoss, "the file is damaged or cut off: its checksum is wrong");
+  }
+  ByteReader reader(body.substr(kMagic.size()));
+  uint32_t version = 0;
+  uint32_t preset = 0;
+  reader(version, preset);
+  if (version != kFormatVersion || preset != kRealtimePreset) {
+    throw Error(Error::Code::kFailedPrecondition,
+                "format version " + std::to_string(version) + ", preset " + std::to_string(preset) +
+                    " needs a newer Ventral");
+  }
+  Weights weights;
+  reader(weights);
+  if (!reader.done() || !Fits(weights)) {
+    throw Error(Error::Code::kDataLoss, "the weights do not fit the model's shape");
+  }
+  return weights;
+}
+
+std::string ModelHash(std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string hex;
+  for (const uint8_t byte : bytes.substr(bytes.size() - SHA256_DIGEST_LENGTH)) {
+    hex += {kDigits[byte / 16], kDigits[byte % 16]};
+  }
+  return hex;
+}
+
+void WriteModelFile(const std::filesystem::path& path, std::string_view bytes) {
+  const std::filesystem::path partial = path.string() + ".partial";
+  std::ofstream file(partial, std::ios::binary);
+  file << bytes;
+  file.close();
+  std::error_code error(file ? 0 : errno, std::generic_category());
+  if (!error) std::filesystem::rename(partial, path, error);
+  if (error) {
+    std::error_code ignored;
+    std::filesystem::remove(partial, ignored);
+    throw Error(Error::Code::kFailedPrecondition,
+                "cannot write " + path.string() + ": " + error.message());
+  }
+}
+
+}  // namespace ventral

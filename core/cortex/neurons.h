@@ -1,0 +1,52 @@
+#pragma once
+
+// What neurons do after their weighted sums, vectorized for the processor at hand.
+
+#include <array>
+#include <cstdint>
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "core/cortex/cell.h"
+#include "core/cortex/sheet.h"
+
+namespace ventral {
+
+// A neuron has a horizontal weight for each of the 3 x 3 columns around it, its own included. The
+// neurons of one such column share that weight.
+inline constexpr int kHorizontalColumns = 9;
+
+struct HorizontalWeights {
+  std::vector<float> weights;  // h, as [neighboring column, row by row][neuron].
+  std::vector<float> floors;   // sigma^2, one a neuron.
+
+  static void Fields(auto& self, auto& visit) { visit(self.weights, self.floors); }
+};
+
+// V1's columns hold this many neurons for form, then as many for color.
+inline constexpr int kFormNeurons = 8;
+inline constexpr int kV1Neurons = 2 * kFormNeurons;
+
+// Writes L^2 for `count` columns, each from `pool` consecutive rows of responses: the sum of the
+// squares of the positive ones. `neurons` is a multiple of 16.
+void PoolRectified(const float* responses, int count, int pool, int neurons, float* energies);
+
+// The same for V1, where a row holds the even filters and then the odd ones, and both signs count.
+void PoolQuadrature(const float* responses, int count, int pool, float* energies);
+
+// The mean L^2 of each column, with the border repeating the edge.
+Sheet<float> MeanEnergies(const Sheet<float>& energies);
+
+// Divisive normalization, R = L^2 / (sum(h * Ln^2) + sigma^2). Ln^2 is a neighboring column's mean
+// energy, less the neuron's own share. Writes gain * sqrt(R) to each column's first neurons.
+void Normalize(const Sheet<float>& energies, const HorizontalWeights& horizontal, float gain,
+               Sheet<uint8_t>& output);
+
+// Fills V1's color neurons from one BGR pixel a column: six rectified opponent pairs divided by
+// intensity, and two luminances that saturate at different levels.
+void RespondToColor(const cv::Mat& colors, Sheet<uint8_t>& v1);
+
+// Scales each row of kCellNumbers values to unit length and rounds it.
+void MakeCells(const float* values, int count, Cell* cells);
+
+}  // namespace ventral

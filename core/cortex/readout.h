@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/cortex/area.h"
+#include "core/cortex/cell.h"
+#include "core/cortex/dense.h"
+
+namespace ventral {
+
+// The three areas' responses to one picture.
+struct Activity {
+  Sheet<uint8_t> v1, v2, v4;
+};
+
+// A cell is read from the V1 columns within and around it, and from its own V2 and V4 columns.
+inline constexpr int kReadoutV1Side = 4;
+inline constexpr int kReadoutInputs =
+    kReadoutV1Side * kReadoutV1Side * kV1Neurons + kV2Neurons + kV4Neurons;
+
+void CopyReadoutInputs(const Activity& activity, int x, int y, uint8_t* inputs);
+
+struct ReadoutWeights {
+  DenseWeights hidden;
+  DenseWeights output;
+
+  static void Fields(auto& self, auto& visit) { visit(self.hidden, self.output); }
+};
+
+// Turns activity into cells through one rectified hidden layer. Thread-safe.
+class Readout {
+ public:
+  explicit Readout(const ReadoutWeights& weights);
+
+  [[nodiscard]] CellGrid Read(const Activity& activity) const;
+
+ private:
+  size_t hidden_neurons_;
+  Dense<uint8_t> hidden_;
+  Dense<float> output_;
+};
+
+}  // namespace ventral

@@ -1,0 +1,111 @@
+#include "core/cortex/v1.h"
+
+#include <cmath>
+#include <cstring>
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+#include <utility>
+
+#include "core/cortex/batches.h"
+#include "core/cortex/gabor.h"
+
+namespace ventral {
+namespace {
+
+constexpr int kFilterPixels = kV1FilterSide * kV1FilterSide;
+constexpr int kPlacesPerColumn = 4;  // 2 x 2, two pixels apart.
+constexpr int kV1Batch = 96;         // Columns; their fields and responses fit the first cache.
+
+cv::Mat Blob(double sigma) {
+  const cv::Mat line = cv::getGaussianKernel(kV1FilterSide, sigma, CV_32F);
+  return line * line.t();
+}
+
+// A difference of neighboring pixels under a small envelope.
+cv::Mat Grain() {
+  cv::Mat_<float> filter = Blob(1.0);
+  for (int x = 0; x < kV1FilterSide; x += 2) filter.col(x) *= -1;
+  return filter;
+}
+
+void AddFilter(const cv::Mat& filter, DenseWeights& bank) {
+  const cv::Mat unit = filter / cv::norm(filter);
+  const double scale = cv::norm(unit, cv::NORM_INF) / (kMaxWeight - 1);
+  const cv::Mat_<float> exact = unit.reshape(1, 1) / scale;
+  cv::Mat_<int8_t> rounded;
+  exact.convertTo(rounded, CV_8S);
+  // Rounding must leave the sum at zero, or brightness alone would excite the neuron.
+  for (int sum = static_cast<int>(cv::sum(rounded)[0]); sum != 0;) {
+    const int step = sum > 0 ? -1 : 1;
+    cv::Point furthest;
+    cv::minMaxLoc((exact - cv::Mat_<float>(rounded)) * step, nullptr, nullptr, nullptr, &furthest);
+    rounded(furthest) += step;
+    sum += step;
+  }
+  bank.weights.insert(bank.weights.end(), rounded.begin(), rounded.end());
+  bank.scales.push_back(static_cast<float>(scale));
+  bank.biases.push_back(0);
+}
+
+}  // namespace
+
+DenseWeights V1Filters() {
+  DenseWeights bank;
+  bank.inputs = kFilterPixels;
+  for (const bool odd : {false, true}) {
+    for (int orientation = 0; orientation < kOrientations; ++orientation) {
+      AddFilter(GaborFilter(kV1FilterSide, orientation, odd ? std::numbers::pi / 2 : 0), bank);
+    }
+    AddFilter(odd ? Blob(0.7) - Blob(1.3) : Blob(1.3) - Blob(2.6), bank);
+    AddFilter(odd ? Grain() : cv::Mat(Grain().t()), bank);
+  }
+  return bank;
+}
+
+V1::V1(HorizontalWeights horizontal)
+    : filters_(V1Filters(), kV1Batch * kPlacesPerColumn), horizontal_(std::move(horizontal)) {}
+
+Sheet<float> V1::Energies(const cv::Mat& bgr) const {
+  constexpr int kReach = kV1FilterSide / 2 - 1;
+  cv::Mat gray;
+  cv::cvtColor(bgr, gray, cv::COLOR_BGR2GRAY);
+  cv::copyMakeBorder(gray, gray, kReach, kReach, kReach, kReach, cv::BORDER_REPLICATE);
+  const size_t pitch = gray.step;
+
+  Sheet<float> energies(bgr.cols / kV1Stride, bgr.rows / kV1Stride, kFormNeurons);
+  alignas(64) std::array<std::array<uint8_t, kFilterPixels>, size_t{kV1Batch} * kPlacesPerColumn>
+      fields{};
+  alignas(64) std::array<std::array<float, kV1Neurons>, fields.size()> responses;
+  ForEachBatch(
+      energies.width(), energies.height(), kV1Batch,
+      [&](int slot, int x, int y) {
+        const uint8_t* corner = gray.ptr(y * kV1Stride, x * kV1Stride);
+#pragma GCC unroll 4
+        for (size_t place = 0; place < kPlacesPerColumn; ++place) {
+#pragma GCC unroll 8
+          for (size_t row = 0; row < kV1FilterSide; ++row) {
+            std::memcpy(&fields[size_t{kPlacesPerColumn} * slot + place][row * kV1FilterSide],
+                        corner + (place / 2 * 2 + row) * pitch + place % 2 * 2, kV1FilterSide);
+          }
+        }
+      },
+      [&] { filters_.Apply(fields[0].data(), responses[0].data()); },
+      [&](size_t slot, int x, int y, int count) {
+        PoolQuadrature(responses[slot * kPlacesPerColumn].data(), count, kPlacesPerColumn,
+                       energies.At(x, y));
+      });
+  return energies;
+}
+
+Sheet<uint8_t> V1::Respond(const cv::Mat& bgr) const {
+  Sheet<uint8_t> output(bgr.cols / kV1Stride, bgr.rows / kV1Stride, kV1Neurons);
+  Normalize(Energies(bgr), horizontal_, kV1Gain, output);
+  // Two halvings, because only they have a vectorized path in OpenCV.
+  cv::Mat colors;
+  cv::resize(bgr, colors, bgr.size() / 2, 0, 0, cv::INTER_AREA);
+  cv::resize(colors, colors, colors.size() / 2, 0, 0, cv::INTER_AREA);
+  RespondToColor(colors, output);
+  return output;
+}
+
+}  // namespace ventral

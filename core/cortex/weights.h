@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "core/cortex/calibration.h"
+#include "core/cortex/cell.h"
+#include "core/cortex/cortex.h"
+#include "core/cortex/readout.h"
+
+namespace ventral {
+
+// How many measurements each calibration takes; recognition/evidence.h lists them.
+inline constexpr int kMatchMeasurements = 25;
+inline constexpr int kRankingMeasurements = kMatchMeasurements + 4;
+
+// The cohort is square scenes of this many cells a side, so that a row fills a block.
+inline constexpr int kCohortSide = kBlockCells;
+
+// Everything that `realtime` learns.
+struct Weights {
+  CortexWeights cortex;
+  ReadoutWeights readout;
+  std::vector<Cell> words;   // Cluster centers, under which stored cells are filed.
+  std::vector<Cell> cohort;  // Scenes of clutter and other things, to measure chance matches on.
+  Calibration match;         // Whether a verified view is really there.
+  Calibration ranking;       // Whether the first label of a ranking is right.
+
+  static void Fields(auto& self, auto& visit) {
+    visit(self.cortex, self.readout, self.words, self.cohort, self.match, self.ranking);
+  }
+};
+
+}  // namespace ventral

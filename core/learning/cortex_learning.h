@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/cortex/cortex.h"
+#include "core/learning/bottom_up_learning.h"
+#include "core/learning/clips.h"
+#include "core/learning/progress.h"
+
+namespace ventral {
+
+// Learns the areas one after another: in each, the bottom-up weights and then the horizontal ones.
+CortexWeights LearnCortex(const std::vector<Clip>& clips, const TraceOptions& options, uint64_t seed,
+                          const Progress& progress);
+
+}  // namespace ventral

@@ -1,0 +1,49 @@
+#include "core/learning/learn.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/learning/calibration_learning.h"
+#include "core/learning/cortex_learning.h"
+#include "core/learning/readout_learning.h"
+#include "core/learning/vocabulary.h"
+
+namespace ventral {
+namespace {
+
+// At an effort of 1.
+constexpr int kClips = 2000;
+constexpr int kReadoutThings = 30'000;
+constexpr int kReadoutSteps = 6000;
+constexpr int kVocabularyScenes = 1200;
+constexpr int kGalleries = 20;
+constexpr int kScenesPerGallery = 150;
+
+}  // namespace
+
+Weights LearnRealtime(const Material& material, const LearningOptions& options) {
+  const auto scaled = [&](int count, float power = 1) {
+    return std::max(2, static_cast<int>(std::lround(count * std::pow(options.effort, power))));
+  };
+  const Progress& progress = options.progress;
+  Random random(options.seed);
+  Weights weights;
+  {
+    const std::vector<Clip> clips = FilmClips(material, scaled(kClips), random.Seed(), progress);
+    weights.cortex = LearnCortex(clips, options.trace, random.Seed(), progress);
+  }
+  {
+    const CellPairs pairs = GatherCellPairs(material, Cortex(weights.cortex), scaled(kReadoutThings),
+                                            random.Seed(), progress);
+    weights.readout = LearnReadout(pairs, scaled(kReadoutSteps), random.Seed(), progress);
+  }
+  LearnVocabulary(material, scaled(kVocabularyScenes), random.Seed(), progress, weights);
+  const Outcomes outcomes =
+      Rehearse(material, std::make_shared<const Model>(weights, ""), scaled(kGalleries, 0.5F),
+               scaled(kScenesPerGallery, 0.5F), random.Seed(), progress);
+  weights.match = LearnCalibration(outcomes.matches, random.Seed());
+  weights.ranking = LearnCalibration(outcomes.rankings, random.Seed());
+  return weights;
+}
+
+}  // namespace ventral

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/cortex/weights.h"
+#include "core/learning/bottom_up_learning.h"
+#include "core/learning/material.h"
+#include "core/learning/progress.h"
+
+namespace ventral {
+
+struct LearningOptions {
+  uint64_t seed = 1;  // The same seed and material give the same weights on the same processor.
+  float effort = 1;   // Scales every stage's examples, and with them time and memory.
+  TraceOptions trace;
+  Progress progress = [](std::string_view /*stage*/, double /*fraction*/) {};
+};
+
+// Learns the `realtime` preset: the areas, the readout, the words and the calibration, in turn.
+Weights LearnRealtime(const Material& material, const LearningOptions& options);
+
+}  // namespace ventral

@@ -1,0 +1,26 @@
+#pragma once
+
+// The disturbances that a model learns to see through.
+
+#include <opencv2/core/mat.hpp>
+
+#include "core/learning/material.h"
+#include "core/learning/random.h"
+#include "core/recognition/pose.h"
+#include "core/recognition/sprite.h"
+
+namespace ventral {
+
+// Part of a photograph at some zoom, generated clutter, or a plain wall.
+cv::Mat PickBackdrop(const Material& material, cv::Size size, Random& random);
+
+// Changes exposure, color and direction of the light, focus and noise. 1 is the usual `strength`.
+void Relight(cv::Mat& bgr, float strength, Random& random);
+
+// Stretches along a random direction by up to `most`, as a small turn in depth does.
+Pose PickStretch(float most, Random& random);
+
+// Draws a sprite into a scene, and returns its box there. `pose` counts from the scene's corner.
+cv::Rect Paste(const Sprite& sprite, const Pose& pose, cv::Mat& scene);
+
+}  // namespace ventral

@@ -1,0 +1,57 @@
+#include "core/learning/thing.h"
+
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+
+#include "core/learning/scene.h"
+
+namespace ventral {
+namespace {
+
+constexpr float kPhotographedShare = 0.35F;
+constexpr float kPrintedShare = 0.15F;  // Of the others.
+constexpr int kSolidPixels = 190;       // Its views come out near 150 pixels long.
+
+// Turns hues about the gray axis, and scales saturation and brightness.
+cv::Matx33f PickRecoloring(Random& random) {
+  const float angle = random.Chance(0.25F) ? 0 : random.Within(std::numbers::pi_v<float>);
+  const float saturation = random.Chance(0.2F) ? random.Between(0, 0.4F) : random.Between(0.6F, 1.6F);
+  const cv::Matx33f gray = cv::Matx33f::all(1.0F / 3);
+  const cv::Matx33f across = cv::Matx33f(0, -1, 1, 1, 0, -1, -1, 1, 0) * std::numbers::inv_sqrt3_v<float>;
+  const cv::Matx33f turned = (cv::Matx33f::eye() - gray) * std::cos(angle) + across * std::sin(angle);
+  return (gray + turned * saturation) * random.Between(0.55F, 1.1F);
+}
+
+}  // namespace
+
+Thing::Thing(const Material& material, int turn, Random& random) {
+  if (!material.turns.empty() && random.Chance(kPhotographedShare)) {
+    turn_ = &material.turns[turn % material.turns.size()];
+    recolor_ = PickRecoloring(random);
+    return;
+  }
+  solid_.emplace(random.Seed());
+  if (random.Chance(kPrintedShare)) {
+    const int side = kSolidPixels + 8;
+    print_ = PickBackdrop(material, {side, side}, random);
+    recolor_ = PickRecoloring(random);
+  }
+}
+
+CutOut Thing::View(float turn_degrees, float raise_degrees) const {
+  CutOut view;
+  if (solid_) {
+    view = solid_->Render(turn_degrees, kSolidPixels, raise_degrees);
+    if (print_.empty()) return view;
+    const cv::Size spare = print_.size() - view.bgr.size();
+    view.bgr = print_(cv::Rect(cv::Point(spare / 2), view.bgr.size()));
+  } else {
+    const int count = static_cast<int>(turn_->size());
+    view = (*turn_)[(cvRound(turn_degrees * count / 360) % count + count) % count];
+  }
+  cv::Mat recolored;
+  cv::transform(view.bgr, recolored, recolor_);
+  return {recolored, view.mask};
+}
+
+}  // namespace ventral

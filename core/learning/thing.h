@@ -1,0 +1,29 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <optional>
+
+#include "core/learning/material.h"
+#include "core/learning/random.h"
+#include "core/learning/solid.h"
+
+namespace ventral {
+
+// An object to practice on: a photographed turn in new colors, a generated solid, or a solid's
+// shape filled with part of a backdrop. It refers to the material, which must outlive it.
+class Thing {
+ public:
+  // `turn` picks the photographed object, if it comes to one.
+  Thing(const Material& material, int turn, Random& random);
+
+  // Photographs give their nearest view, and cannot be raised.
+  [[nodiscard]] CutOut View(float turn_degrees, float raise_degrees = 0) const;
+
+ private:
+  const Turn* turn_ = nullptr;
+  cv::Matx33f recolor_ = cv::Matx33f::eye();
+  std::optional<Solid> solid_;
+  cv::Mat print_;
+};
+
+}  // namespace ventral

@@ -1,0 +1,72 @@
+#include "core/learning/vocabulary.h"
+
+#include "core/cortex/cell_search.h"
+#include "core/learning/parallel.h"
+#include "core/learning/scene.h"
+#include "core/learning/thing.h"
+
+namespace ventral {
+namespace {
+
+constexpr int kWords = 1024;
+constexpr size_t kCohortScenes = 128;  // 12 KB each in the model file.
+constexpr int kSceneCells = kCohortSide + 2;  // The outermost cells see past the picture's edge.
+constexpr int kClusteringRounds = 12;
+
+// k-means on the unit sphere.
+std::vector<Cell> Cluster(const std::vector<Cell>& cells, Random& random) {
+  std::vector<const Cell*> queries;
+  queries.reserve(cells.size());
+  for (const Cell& cell : cells) queries.push_back(&cell);
+  std::vector<Cell> words(kWords);
+  for (Cell& word : words) word = random.Pick(cells);
+  for (int round = 0; round < kClusteringRounds; ++round) {
+    const std::vector<Neighbors> nearest = SearchAll(queries, PackCells(words));
+    std::vector<std::array<float, kCellNumbers>> sums(kWords);
+    const auto add = [&](const Cell& cell, int word) {
+      for (int i = 0; i < kCellNumbers; ++i) sums[word][i] += cell[i];
+    };
+    for (int word = 0; word < kWords; ++word) add(words[word], word);  // So that none is left empty.
+    for (size_t i = 0; i < cells.size(); ++i) add(cells[i], nearest[i].Id(nearest[i].BestLane()));
+    MakeCells(sums[0].data(), kWords, words.data());
+  }
+  return words;
+}
+
+// A room, one thing at about the fine scale, or four at about the coarse one.
+cv::Mat StageScene(const Material& material, int number, Random& random) {
+  constexpr float kSide = kSceneCells * kCellPixels;
+  cv::Mat scene = PickBackdrop(material, cv::Size(kSide, kSide), random);
+  const int across = number % 3;
+  for (int i = 0; i < across * across; ++i) {
+    const Thing thing(material, random.Below(1000), random);
+    const cv::Point place(i % across, i / across);
+    const Pose pose = Pose::Similar(0.9F * kSide / across, random.Normal(20),
+                                    cv::Point2f(place.x + 0.5F, place.y + 0.5F) * kSide / across);
+    Paste(Sprite(thing.View(random.Between(0, 360))), pose, scene);
+  }
+  Relight(scene, 1, random);
+  return scene;
+}
+
+}  // namespace
+
+void LearnVocabulary(const Material& material, int scenes, uint64_t seed, const Progress& progress,
+                     Weights& weights) {
+  constexpr size_t kKept = size_t{kCohortSide} * kCohortSide;
+  const Cortex cortex(weights.cortex);
+  const Readout readout(weights.readout);
+  std::vector<Cell> cells(scenes * kKept);
+  ForEachSeeded(scenes, seed, "words", progress, [&](int number, Random& random) {
+    const CellGrid grid = readout.Read(cortex.Respond(StageScene(material, number, random)));
+    for (size_t y = 0; y < kCohortSide; ++y) {
+      std::copy_n(&grid.At(1, static_cast<int>(y) + 1), kCohortSide, &cells[number * kKept + y * kCohortSide]);
+    }
+  });
+  Random random(seed, scenes);
+  weights.words = Cluster(cells, random);
+  cells.resize(std::min(cells.size(), kCohortScenes * kKept));
+  weights.cohort = std::move(cells);
+}
+
+}  // namespace ventral

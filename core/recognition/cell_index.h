@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/cortex/cell_search.h"
+#include "core/cortex/model.h"
+#include "core/recognition/view_features.h"
+
+namespace ventral {
+
+// Stored cells filed under the model's words, so that a search reads a few short lists instead of
+// every cell. Similarities come back less each stored cell's `chance`. Immutable.
+class CellIndex {
+ public:
+  struct Entry {
+    const StoredCell* stored;
+    uint32_t view;  // Its number in the Index.
+  };
+
+  // Where a stored cell came from.
+  struct Origin {
+    uint32_t view;
+    int8_t x, y;
+    uint8_t tilt;
+  };
+
+  CellIndex() = default;
+  CellIndex(const Model& model, std::span<const Entry> entries);
+
+  // The neighbors of each query among the cells under its `probes` nearest words.
+  [[nodiscard]] std::vector<Neighbors> Search(const Model& model,
+                                              std::span<const Cell* const> queries,
+                                              int probes) const;
+
+  // `id` is a Neighbors::Id.
+  [[nodiscard]] const Origin& origin(int id) const { return origins_[id]; }
+
+ private:
+  std::vector<int> first_blocks_;  // Of each word's list, then the end of the last.
+  std::vector<CellBlock> blocks_;
+  std::vector<Origin> origins_;
+};
+
+}  // namespace ventral

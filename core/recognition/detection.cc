@@ -1,0 +1,77 @@
+#include "core/recognition/detection.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ventral {
+namespace {
+
+constexpr int kSearchProbes = 3;
+constexpr int kPlaces = 24;
+constexpr int kMatches = 10;
+constexpr float kRivalOverlap = 0.45F;  // Two objects cannot both fill boxes that overlap more.
+constexpr float kPartOf = 0.7F;         // Of the smaller box, inside the other.
+
+struct Contender {
+  const Match* match;
+  double odds;
+};
+
+float Containment(const cv::Rect2f& a, const cv::Rect2f& b) {
+  return (a & b).area() / std::min(a.area(), b.area());
+}
+
+}  // namespace
+
+std::vector<Match> FindMatches(const Index& index, const Retina& retina, const Pyramid& pyramid) {
+  const std::vector<Neighbors> neighbors =
+      index.coarse().Search(index.model(), pyramid.AllCells(), kSearchProbes);
+  const Ballot ballot{index, index.coarse(), kCoarseCells, pyramid, neighbors};
+  return Verify(index, retina, FindPlaces(ballot, kPlaces), kMatches);
+}
+
+std::vector<Detection> Decide(const Index& index, const std::vector<Match>& matches) {
+  std::vector<Contender> contenders;
+  for (const Match& match : matches) {
+    contenders.push_back({&match, std::exp(1.0 * index.model().weights().match.LogOdds(match.evidence))});
+  }
+  std::ranges::stable_sort(contenders, std::greater(), &Contender::odds);
+
+  std::vector<Detection> detections;
+  while (!contenders.empty()) {
+    const Match& winner = *contenders[0].match;
+    // One of the objects that claim this place is there, or none is.
+    std::vector<Contender> claims;
+    std::erase_if(contenders, [&](const Contender& other) {
+      const int object = other.match->place.object;
+      const bool same_place = Overlap(winner.box, other.match->box) > kRivalOverlap;
+      if (same_place && std::ranges::none_of(claims, [&](const Contender& claim) {
+            return claim.match->place.object == object;
+          })) {
+        claims.push_back(other);
+      }
+      return same_place ||
+             (object == winner.place.object && Containment(winner.box, other.match->box) > kPartOf);
+    });
+    double total = 1;
+    for (const Contender& claim : claims) total += claim.odds;
+    const auto share = [&](const Contender& claim) {
+      return LabelScore{index.objects()[claim.match->place.object]->label,
+                        static_cast<float>(claim.odds / total)};
+    };
+    const cv::Point top_left = winner.box.tl();
+    const cv::Point bottom_right = winner.box.br();
+    detections.push_back({.label = share(claims[0]).label,
+                          .score = share(claims[0]).score,
+                          .box = {top_left, bottom_right},
+                          .view_id = winner.place.view->id,
+                          .turn_degrees = winner.place.view->turn_degrees,
+                          .tilt_degrees = winner.place.pose.TiltDegrees(),
+                          .runner_up = {}});
+    if (claims.size() > 1) detections.back().runner_up = share(claims[1]);
+  }
+  std::ranges::stable_sort(detections, std::greater(), &Detection::score);
+  return detections;
+}
+
+}  // namespace ventral

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+
+#include "core/cortex/weights.h"
+#include "core/recognition/alignment.h"
+
+namespace ventral {
+
+// What the calibration weighs. A "match" is a cell's similarity less its chance. None of these
+// depends on what else is enrolled, so a score means the same in any gallery.
+enum Measurement {
+  kExactMatch,          // Mean, with each cell held to its place.
+  kNearMatch,           // Mean, with each cell free to move a little.
+  kLowMatch,            // Quantiles of the near matches.
+  kMedianMatch,         //
+  kHighMatch,           //
+  kInnerMatch,          // Mean away from the outline.
+  kOutlineMatch,        // Mean along it.
+  kWorstHalfMatch,      // Of the left, right, top and bottom halves.
+  kBestHalfMatch,       //
+  kPlacement,           // How much worse the cells match two cells from their places.
+  kCoarseMatch,         // The fit at the coarse scale.
+  kWholeChance,         // How well the view as a whole fits other things.
+  kMeanChance,          // How common the view's cells are.
+  kMeanPromise,         // What a perfect match would give.
+  kLogCells,            //
+  kOutOfFrame,          // Share of the cells.
+  kDistortion,          // Of the pose.
+  kTilt,                // 0 upright, 1 upside down.
+  kEnlargement,         // Log of how far the frame was enlarged to reach the fine scale.
+  kTint,                // The color of the light that would explain the frame's colors.
+  kExposure,            // Its strength, either way.
+  kHueResidual,         // What that light leaves unexplained.
+  kBrightnessResidual,  //
+  kShading,             // Correlation of the view's and the frame's brightness.
+  kContrastChange,      // Log of the ratio of their spreads, either way.
+  kMeasurementCount,
+};
+static_assert(kMeasurementCount == kMatchMeasurements);
+
+using Evidence = std::array<float, kMatchMeasurements>;
+
+// Measures a fine pattern that has been aligned with a fixation.
+Evidence WeighEvidence(const Fixation& fixation, const Comparison& comparison, const Pose& shift,
+ float coarse_fit, float whole_chance);
+
+}  // namespace ventral

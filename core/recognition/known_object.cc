@@ -1,0 +1,41 @@
+#include "core/recognition/known_object.h"
+
+#include <algorithm>
+
+#include "core/cortex/bytes.h"
+#include "core/error.h"
+
+namespace ventral {
+namespace {
+
+// Raise it when the same model would describe a view differently: old caches are then refilled.
+constexpr uint32_t kFeaturesVersion = 1;
+
+bool IsSound(const Pattern& pattern) {
+  return !pattern.empty() && std::ranges::all_of(pattern, [](const StoredCell& stored) {
+    return stored.tilt < kTilts && std::abs(stored.x) <= kFineCells &&
+           std::abs(stored.y) <= kFineCells;
+  });
+}
+
+}  // namespace
+
+std::string DescribeView(const Model& model, const CutOut& view) {
+  ByteWriter writer;
+  writer(kFeaturesVersion, ComputeViewFeatures(model, view));
+  return writer.bytes();
+}
+
+KnownView::KnownView(int64_t id, std::optional<float> turn_degrees, std::string_view cached)
+    : id(id), turn_degrees(turn_degrees) {
+  ByteReader reader(cached);
+  uint32_t version = 0;
+  reader(version);
+  if (version == kFeaturesVersion) reader(features);
+  if (!reader.done() || features.outline.empty() || features.outline.size() % 2 != 0 ||
+      !IsSound(features.coarse) || !IsSound(features.fine) || !IsSound(features.tilted)) {
+    throw Error(Error::Code::kDataLoss, "a view's cached features are damaged or out of date");
+  }
+}
+
+}  // namespace ventral

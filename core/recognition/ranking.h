@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/recognition/query.h"
+#include "core/recognition/verification.h"
+
+namespace ventral {
+
+// The labels in order, for a picture of one object.
+struct Ranking {
+  struct Entry {
+    int object;
+    float support;
+  };
+
+  std::vector<Entry> entries;                          // Best first.
+  std::array<float, kRankingMeasurements> evidence{};  // For the first.
+};
+
+// Lets every cell of a ranking pyramid speak for the objects that hold its nearest stored cells
+// (local naive Bayes nearest neighbor), then verifies the best. The index must not be empty.
+Ranking Rank(const Index& index, const Retina& retina, const Pyramid& pyramid);
+
+// Probabilities, which leave the rest to "none of them".
+std::vector<LabelScore> ScoreRanking(const Index& index, const Ranking& ranking);
+
+}  // namespace ventral

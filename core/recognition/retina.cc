@@ -1,0 +1,45 @@
+#include "core/recognition/retina.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace ventral {
+
+Retina::Retina(const cv::Mat& picture) : halvings_{picture} {
+  constexpr int kSmallestSide = 16;
+  while (std::min(halvings_.back().cols, halvings_.back().rows) >= 2 * kSmallestSide) {
+    cv::Mat half;
+    // At a factor of two this averages each 2 x 2 block.
+    cv::resize(halvings_.back(), half, halvings_.back().size() / 2, 0, 0, cv::INTER_LINEAR);
+    halvings_.push_back(half);
+  }
+}
+
+const cv::Mat& Retina::SourceFor(float reduction) const {
+  constexpr float kMostReduction = 1.8F;  // Beyond this, bilinear sampling skips pixels.
+  size_t level = 0;
+  for (; reduction > kMostReduction && level + 1 < halvings_.size(); ++level) reduction /= 2;
+  return halvings_[level];
+}
+
+cv::Mat Retina::Resize(cv::Size size) const {
+  cv::Mat resized;
+  cv::resize(SourceFor(static_cast<float>(this->size().width) / size.width), resized, size, 0, 0,
+             cv::INTER_LINEAR);
+  return resized;
+}
+
+cv::Mat Retina::Sample(const Pose& to_picture, cv::Size size, int border) const {
+  const cv::Mat& source = SourceFor(to_picture.Scale());
+  // OpenCV puts a pixel's center, not its corner, at whole coordinates.
+  const Pose from_patch = Pose::Similar(1, 0, {0.5F - size.width / 2.0F, 0.5F - size.height / 2.0F});
+  const Pose to_source{{static_cast<float>(source.cols) / this->size().width, 0, 0,
+                        static_cast<float>(source.rows) / this->size().height},
+                       {-0.5F, -0.5F}};
+  const auto [linear, offset] = to_source * to_picture * from_patch;
+  const cv::Matx23f map(linear(0, 0), linear(0, 1), offset.x, linear(1, 0), linear(1, 1), offset.y);
+  cv::Mat patch;
+  cv::warpAffine(source, patch, map, size, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, border);
+  return patch;
+}
+
+}  // namespace ventral

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <opencv2/core/types.hpp>
+#include <span>
+#include <vector>
+
+#include "core/recognition/evidence.h"
+#include "core/recognition/index.h"
+#include "core/recognition/retina.h"
+#include "core/recognition/voting.h"
+
+namespace ventral {
+
+// A stored view laid over the frame as well as it will go.
+struct Match {
+  Place place;
+  cv::Rect2f box;  // Within the frame.
+  Evidence evidence{};
+};
+
+// Looks again at each place, first at the coarse scale and then, for at most `count` of the
+// promising ones, at the fine scale.
+std::vector<Match> Verify(const Index& index, const Retina& retina, std::span<const Place> places,
+                          int count);
+
+// Intersection over union.
+float Overlap(const cv::Rect2f& a, const cv::Rect2f& b);
+
+}  // namespace ventral

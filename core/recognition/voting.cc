@@ -1,0 +1,201 @@
+#include "core/recognition/voting.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace ventral {
+namespace {
+
+constexpr float kXMean = 0;
+constexpr float kXVotePow = 1;
+constexpr float kXVoteNorm = 1;
+constexpr float kXVoteWhole = 0;
+constexpr int kVoteFloor = 0;            // Above chance, in the units of kSameCell.
+constexpr float kSideShare = 0.7F;       // Of a vote, for the bins beside its own.
+constexpr float kSamePlace = 0.3F;       // Distance between centers, in object sizes.
+constexpr float kSameScale = 1.5F;       // Ratio of sizes: one level apart.
+constexpr int kPeaksPerPlace = 4;        // Most peaks repeat another at the next level.
+
+struct Vote {
+  int voter;
+  uint32_t view;
+  float weight;
+  int16_t x, y;  // The view's center, in cells of the level.
+  uint8_t level;
+  uint8_t tilt;
+};
+
+struct Peak {
+  float votes;
+  int object;
+  const Vote* at;
+};
+
+// Votes in the voters' order, for each object.
+std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int> only_object) {
+  std::vector<std::vector<Vote>> votes(ballot.index.objects().size());
+  int voter = 0;
+  for (size_t level = 0; level < ballot.pyramid.levels.size(); ++level) {
+    const CellGrid& grid = ballot.pyramid.levels[level];
+    for (int y = 0; y < grid.rows; ++y) {
+      for (int x = 0; x < grid.columns; ++x, ++voter) {
+        const Neighbors& neighbors = ballot.neighbors[voter];
+        const int floor = std::max<int>(kVoteFloor, kXMean * std::ranges::min(neighbors.similarities));
+        for (int lane = 0; lane < kBlockCells; ++lane) {
+          const int surplus = neighbors.similarities[lane] - floor;
+          if (surplus <= 0) continue;
+          const CellIndex::Origin& origin = ballot.cells.origin(neighbors.Id(lane));
+          const Index::NumberedView& view = ballot.index.views()[origin.view];
+          const cv::Point center(x - origin.x, y - origin.y);
+          if (only_object.value_or(view.object) != view.object || center.x < 0 || center.y < 0 ||
+              center.x > grid.columns || center.y > grid.rows) {
+            continue;
+          }
+          votes[view.object].push_back({voter, origin.view, std::pow(surplus / kSameCell, kXVotePow) * std::pow(view.vote_weight, kXVoteNorm) * std::exp(-kXVoteWhole * view.view->features.chance),
+                                        static_cast<int16_t>(center.x),
+                                        static_cast<int16_t>(center.y), static_cast<uint8_t>(level),
+                                        origin.tilt});
+        }
+      }
+    }
+  }
+  return votes;
+}
+
+// Counts one object's votes at a time, in a bin for each corner of a cell.
+class Tally {
+ public:
+  explicit Tally(const Pyramid& pyramid) {
+    int bins = 0;
+    for (const CellGrid& grid : pyramid.levels) {
+      const int pitch = grid.columns + 3;
+      levels_.push_back({bins + pitch + 1, pitch});
+      bins += pitch * (grid.rows + 3);
+    }
+    bins_.resize(bins);
+  }
+
+  // Adds the places whose count is above `floor` and that of the places around them.
+  void AddPeaks(int object, std::span<const Vote> votes, float floor, std::vector<Peak>& peaks) {
+    for (const Vote& vote : votes) {
+      ForEachBin(vote, [&](Bin& bin, float share) {
+        if (bin.object != object) bin = {.object = object};
+        // A voter's neighbors often agree, being one spot in several views. Only the best counts.
+        if (bin.voter != vote.voter) bin.last = 0;
+        const float weight = std::max(bin.last, vote.weight * share);
+        bin.sum += weight - bin.last;
+        bin.last = weight;
+        bin.voter = vote.voter;
+      });
+    }
+    for (const Vote& vote : votes) {
+      Bin& own = bins_[BinOf(vote)];
+      if (own.sum <= floor || own.voter < 0) continue;
+      own.voter = -1;
+      bool highest = true;
+      ForEachBin(vote, [&](const Bin& bin, float /*share*/) { highest &= bin.sum <= own.sum; });
+      if (highest) peaks.push_back({own.sum, object, &vote});
+    }
+  }
+
+ private:
+  struct Bin {
+    int object = -1;
+    int voter = -1;
+    float sum = 0;
+    float last = 0;  // What `voter` has added.
+  };
+  struct Level {
+    int origin;
+    int pitch;
+  };
+
+  [[nodiscard]] int BinOf(const Vote& vote) const {
+    return levels_[vote.level].origin + vote.y * levels_[vote.level].pitch + vote.x;
+  }
+
+  void ForEachBin(const Vote& vote, const auto& visit) {
+    const int center = BinOf(vote);
+    const int pitch = levels_[vote.level].pitch;
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; ++i) {
+      const int dx = i % 3 - 1;
+      const int dy = i / 3 - 1;
+      visit(bins_[center + dy * pitch + dx],
+            (dx == 0 ? 1 : kSideShare) * (dy == 0 ? 1 : kSideShare));
+    }
+  }
+
+  std::vector<Level> levels_;
+  std::vector<Bin> bins_;
+};
+
+// The tilt, view and center that the votes around a peak favor.
+Place Settle(const Ballot& ballot, const Peak& peak, std::span<const Vote> votes) {
+  std::vector<Vote> near;
+  std::array<float, kTilts> by_tilt{};
+  for (const Vote& vote : votes) {
+    if (vote.level == peak.at->level && std::abs(vote.x - peak.at->x) <= 1 &&
+        std::abs(vote.y - peak.at->y) <= 1) {
+      near.push_back(vote);
+      by_tilt[vote.tilt] += vote.weight;
+    }
+  }
+  const int tilt = static_cast<int>(std::ranges::max_element(by_tilt) - by_tilt.begin());
+  const auto steps_off = [&](const Vote& vote) {
+    return (vote.tilt - tilt + kTilts + kTilts / 2) % kTilts - kTilts / 2;
+  };
+  std::erase_if(near, [&](const Vote& vote) { return std::abs(steps_off(vote)) > 1; });
+
+  const auto [least, most] = std::ranges::minmax(near, {}, &Vote::view);
+  std::vector<float> by_view(most.view - least.view + 1);
+  cv::Point3f sum;
+  float total = 0;
+  for (const Vote& vote : near) {
+    by_view[vote.view - least.view] += vote.weight;
+    sum += cv::Point3f(vote.x, vote.y, steps_off(vote)) * vote.weight;
+    total += vote.weight;
+  }
+  const cv::Point3f mean = sum / total;
+  const CellGrid& grid = ballot.pyramid.levels[peak.at->level];
+  const cv::Point2f cell(static_cast<float>(ballot.pyramid.frame.width) / grid.columns,
+                         static_cast<float>(ballot.pyramid.frame.height) / grid.rows);
+  const size_t view = least.view + (std::ranges::max_element(by_view) - by_view.begin());
+  return {peak.object, ballot.index.views()[view].view,
+          Pose::Similar(ballot.cells_long * std::sqrt(cell.x * cell.y),
+                        (tilt + mean.z) * kTiltStepDegrees, {mean.x * cell.x, mean.y * cell.y}),
+          peak.votes};
+}
+
+bool Repeats(const Place& a, const Place& b) {
+  const auto [small, large] = std::minmax({a.pose.Scale(), b.pose.Scale()});
+  return a.object == b.object && large < small * kSameScale &&
+         cv::norm(a.pose.offset - b.pose.offset) < kSamePlace * small;
+}
+
+}  // namespace
+
+std::vector<Place> FindPlaces(const Ballot& ballot, int count, std::optional<int> only_object) {
+  const std::vector<std::vector<Vote>> votes = CastVotes(ballot, only_object);
+  const size_t wanted = static_cast<size_t>(count) * kPeaksPerPlace;
+  Tally tally(ballot.pyramid);
+  std::vector<Peak> peaks;
+  for (int object = 0; object < std::ssize(votes); ++object) {
+    tally.AddPeaks(object, votes[object], peaks.size() < wanted ? 0 : peaks.back().votes, peaks);
+    std::ranges::stable_sort(peaks, std::greater(), &Peak::votes);
+    peaks.resize(std::min(peaks.size(), wanted));
+  }
+  std::vector<Place> places;
+  for (const Peak& peak : peaks) {
+    if (std::ssize(places) == count) break;
+    const Place place = Settle(ballot, peak, votes[peak.object]);
+    if (std::ranges::none_of(places, [&](const Place& other) { return Repeats(place, other); })) {
+      places.push_back(place);
+    }
+  }
+  return places;
+}
+
+}  // namespace ventral

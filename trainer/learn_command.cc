@@ -1,0 +1,70 @@
+#include "trainer/learn_command.h"
+
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "core/cortex/model_file.h"
+#include "core/error.h"
+#include "core/learning/filter_picture.h"
+#include "core/learning/learn.h"
+#include "core/media/image.h"
+#include "trainer/material_reader.h"
+#include "trainer/progress_bar.h"
+
+namespace ventral {
+namespace {
+
+struct LearnArguments {
+  std::string preset = "realtime";
+  std::string out;
+  std::optional<std::string> picture;
+  std::vector<std::string> inputs;
+  LearningOptions options;
+};
+
+// Learning takes minutes, so a place that cannot be written is refused before it.
+void RequireFolderOf(const std::filesystem::path& file) {
+  const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
+  if (access(folder.c_str(), W_OK) != 0 || std::filesystem::is_directory(file)) {
+    throw Error(Error::Code::kInvalidArgument,
+                "cannot write " + file.string() + ": name a file in a writable folder");
+  }
+}
+
+void RunLearn(LearnArguments a) {
+  RequireFolderOf(a.out);
+  if (a.picture) RequireFolderOf(*a.picture);
+  a.options.progress = ProgressBar();
+  const Material material = ReadMaterial({a.inputs.begin(), a.inputs.end()}, a.options.progress);
+  std::cerr << "Learning from " << material.turns.size() << " turns and "
+            << material.backdrops.size() << " backdrops, and from generated ones.\n";
+  const Weights weights = LearnRealtime(material, a.options);
+  const std::string bytes = EncodeModel(weights);
+  WriteModelFile(a.out, bytes);
+  if (a.picture) WriteImage(*a.picture, DrawFilters(weights.cortex));
+  std::cout << "Wrote " << a.out << " (" << bytes.size() << " bytes, " << ModelHash(bytes) << ").\n";
+}
+
+}  // namespace
+
+void AddLearnCommand(CLI::App& app) {
+  const auto a = std::make_shared<LearnArguments>();
+  auto* command = app.add_subcommand("learn", "Learn new weights");
+  command->add_option("INPUT", a->inputs, "Folders of rotation sequences, cut-outs and backdrop photos")
+      ->required();
+  command->add_option("--preset", a->preset, "The model to learn")
+      ->check(CLI::IsMember({"realtime"}))
+      ->capture_default_str();
+  command->add_option("--out", a->out, "The model file to write")->required();
+  command->add_option("--seed", a->options.seed, "The same seed gives the same weights")
+      ->capture_default_str();
+  command->add_option("--effort", a->options.effort, "Scales the examples, the time and the memory")
+      ->check(CLI::Range(0.001, 4.0))
+      ->capture_default_str();
+  command->add_option("--picture", a->picture, "Also draw the learned filters, as a PNG or JPEG file");
+  command->callback([a] { RunLearn(*a); });
+}
+
+}  // namespace ventral
