@@ -20,6 +20,30 @@ function(ventral_program program name)
   target_link_libraries(${program} PRIVATE ventral_${name})
 endfunction()
 
+# ventral_add_protos(TARGET ROOT PROTO...) compiles these .proto files, named from ROOT, into TARGET.
+add_custom_target(proto_sources)
+function(ventral_add_protos target root)
+  set(output ${CMAKE_CURRENT_BINARY_DIR})
+  list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE protos)
+  set(generated)
+  foreach(proto ${ARGN})
+    string(REPLACE ".proto" "" stem ${proto})
+    list(APPEND generated ${output}/${stem}.pb.cc ${output}/${stem}.grpc.pb.cc)
+  endforeach()
+  add_custom_command(
+    OUTPUT ${generated}
+    COMMAND protobuf::protoc -I${root} --cpp_out=${output} --grpc_out=${output}
+            --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN} ${protos}
+    DEPENDS ${protos}
+    COMMENT "Generating the Protobuf code of ${target}")
+  add_custom_target(${target}_protos DEPENDS ${generated})
+  add_dependencies(${target} ${target}_protos)
+  add_dependencies(proto_sources ${target}_protos)
+  target_sources(${target} PRIVATE ${generated})
+  target_include_directories(${target} SYSTEM PUBLIC ${output})
+  set_source_files_properties(${generated} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # ventral_test(NAME USES...) builds the current folder's sources as the test program NAME_test.
 function(ventral_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)

@@ -1,3 +1,6 @@
 ventral_program(ventral-server server
   ventral_pipeline ventral_proto spdlog::spdlog ${GRPC_REFLECTION_LIBRARY})
 add_dependencies(ventral-server ventral-trainer shipped_model)
+
+# gRPC serves health without its descriptors, which reflection needs for grpcurl to call it.
+ventral_add_protos(ventral-server ${GRPC_PROTO_DIR} grpc/health/v1/health.proto)
