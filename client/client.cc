@@ -3,6 +3,7 @@
 #include <grpcpp/create_channel.h>
 
 #include <fstream>
+#include <utility>
 
 #include "core/text.h"
 #include "proto/status.h"
@@ -83,6 +84,9 @@ std::optional<v1::EnrollmentReceipt> FollowEnrollment(const Upload& upload, Enro
 }  // namespace
 
 struct Client::Connection {
+  Connection(std::string address, std::chrono::milliseconds timeout)
+      : address(std::move(address)), timeout(timeout) {}
+
   void Check(const grpc::Status& status) const {
     if (status.ok()) return;
     const Error error = ToError(status);

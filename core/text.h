@@ -22,4 +22,9 @@ inline std::string Printable(std::string_view text) {
   return printable;
 }
 
+// "1 view", "2 views".
+inline std::string Counted(size_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 }  // namespace ventral

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "core/text.h"
 #include "proto/draft.h"
 #include "server/sleep.h"
 #include "server/spool.h"
@@ -89,7 +90,7 @@ void ServeEnroll(grpc::ServerContext& context, EnrollStream& stream, const Train
     const v1::Draft draft = MakeDraft(context, stream, trainer, spool);
     if ((settings.preview() && !ReadDecision(stream)) || context.IsCancelled()) return;
     receipt = gallery.Add(ToAddition(settings, draft));
-    spdlog::info("enrolled {} views of \"{}\"", receipt->views_added, settings.label());
+    spdlog::info("enrolled {} of \"{}\"", Counted(receipt->views_added, "view"), settings.label());
   }
   index.Refresh();
   v1::EnrollResponse response;

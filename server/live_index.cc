@@ -45,8 +45,8 @@ void LiveIndex::Refresh() {
 }
 
 void LiveIndex::Publish(std::shared_ptr<const Index> index) {
-  spdlog::info("serving gallery version {}: {} objects", index->gallery_version(),
-               index->objects().size());
+  spdlog::info("serving gallery version {}: {}", index->gallery_version(),
+               Counted(index->objects().size(), "object"));
   const std::scoped_lock lock(current_mutex_);
   current_ = std::move(index);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -64,7 +65,10 @@ class ById {
 };
 
 cv::Rect ReadBox(const json& bbox) {
-  if (!bbox.is_array() || bbox.size() != 4) Refuse("bbox must be [x, y, width, height]");
+  if (!bbox.is_array() || bbox.size() != 4 ||
+      !std::all_of(bbox.begin(), bbox.end(), std::mem_fn(&json::is_number))) {
+    Refuse("bbox must be four numbers: [x, y, width, height]");
+  }
   const auto n = bbox.get<std::array<double, 4>>();
   if (std::ranges::any_of(n, [](double v) { return std::abs(v) > kLargestCoordinate; }) ||
       n[2] <= 0 || n[3] <= 0) {
@@ -111,7 +115,7 @@ std::vector<CocoImage> ReadCoco(const std::filesystem::path& json_file,
   const std::string text = ReadFile(json_file);
   std::vector<CocoImage> images;
   ReadAt(json_file, [&] {
-    if (text.find('\0') != std::string::npos) Refuse("not UTF-8 text; save the JSON as UTF-8");
+    if (text.find('\0') != std::string::npos) Refuse("not a COCO JSON file in UTF-8");
     images = ReadDocument(json::parse(text), image_folder);
   });
   return images;

@@ -21,8 +21,8 @@ void ShowProgress(const v1::EnrollmentProgress& progress) {
 }
 
 std::string DescribeReport(const v1::EnrollmentReport& report) {
-  std::string text =
-      fmt::format("Kept {} views from {} frames", report.views_size(), report.frames_read());
+  std::string text = "Kept " + Counted(report.views_size(), "view") + " from " +
+                     Counted(report.frames_read(), "frame");
   if (report.has_turn_seen_degrees()) {
     text += fmt::format(", over {:.0f} degrees of a turn", report.turn_seen_degrees());
   }
@@ -40,8 +40,8 @@ std::string DescribeReceipt(const std::string& label, const v1::EnrollmentReceip
     return fmt::format("\"{}\" was already enrolled with this key; nothing was added.\n",
                        Printable(label));
   }
-  return fmt::format("Enrolled \"{}\": {} views added, {} in all.\n", Printable(label),
-                     receipt.views_added(), receipt.views_total());
+  return fmt::format("Enrolled \"{}\": {} added, {} in all.\n", Printable(label),
+                     Counted(receipt.views_added(), "view"), receipt.views_total());
 }
 
 }  // namespace ventral

@@ -56,7 +56,7 @@ void RunImport(const ImportArguments& a) {
       ++imported;
     }
   }
-  std::cout << "Imported " << imported << " of " << objects.size() << " objects.\n";
+  std::cout << "Imported " << imported << " of " << Counted(objects.size(), "object") << ".\n";
   if (imported < objects.size()) throw CLI::RuntimeError(1);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/media/input.h"
+#include "core/text.h"
 #include "proto/box.h"
 #include "trainer/coco.h"
 
@@ -33,8 +34,8 @@ ImportSource ListFolderObjects(const std::filesystem::path& folder) {
     }
   }
   if (loose_stills > 0) {
-    source.notes.push_back(std::to_string(loose_stills) +
-                           " stills are in no subfolder, and so have no label");
+    source.notes.push_back(Counted(loose_stills, "still") +
+                           " in no subfolder, and so with no label");
   }
   return source;
 }
@@ -52,7 +53,7 @@ ImportSource ListCocoObjects(const std::filesystem::path& json_file,
       }
     }
   }
-  if (crowds > 0) source.notes.push_back(std::to_string(crowds) + " boxes are marked iscrowd");
+  if (crowds > 0) source.notes.push_back(Counted(crowds, "annotation") + " marked iscrowd");
   return source;
 }
 

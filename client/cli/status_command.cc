@@ -25,10 +25,10 @@ void PrintStatus(const std::string& address, double wait_seconds, bool json) {
     return;
   }
   std::cout << "server   " << Printable(address) << ", ready, Ventral " << Printable(info.version())
-            << ", " << info.threads() << " threads\n"
+            << ", " << Counted(info.threads(), "thread") << "\n"
             << "model    " << Printable(info.model_preset() + " " + info.model_hash()) << '\n'
-            << "gallery  " << info.objects() << " objects, " << info.views() << " views, version "
-            << info.gallery_version() << '\n';
+            << "gallery  " << Counted(info.objects(), "object") << ", "
+            << Counted(info.views(), "view") << ", version " << info.gallery_version() << '\n';
 }
 
 }  // namespace ventral

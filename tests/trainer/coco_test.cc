@@ -46,6 +46,7 @@ TEST_F(CocoTest, NamesTheEntryThatIsWrong) {
            {"[1, 2, 3, 4]", "[1, 2, 3]", "annotations[1]: bbox must be"},
            {"[1, 2, 3, 4]", "[1, 2, -3, 4]", "is empty"},
            {"[1, 2, 3, 4]", "[0.1, 0.2, 0.3, 0.4]", "in pixels"},
+           {"[1, 2, 3, 4]", "[1, 2, 3, \"4\"]", "bbox must be four numbers"},
            {"file_name", "name", "images[0]: key 'file_name' not found"},
            {"annotations", "notes", "no \"annotations\" list"},
            {"1}]}", "1},]}", "line 6"}}) {
