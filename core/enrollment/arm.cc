@@ -20,7 +20,8 @@ constexpr int kFingerRadius = 2;  // Pixels; anything thinner is a fringe left a
 
 // Skin of any complexion lies in this range of hues. So do wood and cardboard.
 cv::Mat SkinColored(const cv::Mat& bgr) {
-  cv::Mat ycrcb, skin;
+  cv::Mat ycrcb;
+  cv::Mat skin;
   cv::cvtColor(bgr, ycrcb, cv::COLOR_BGR2YCrCb);
   cv::inRange(ycrcb, cv::Scalar(30, 134, 88), cv::Scalar(255, 175, 130), skin);
   return skin;
@@ -54,12 +55,15 @@ cv::Mat CutOffArm(const cv::Mat& picture, const cv::Mat& mask, const ColorOdds& 
 
 Masks RemoveArm(const Pictures& pictures, const Masks& masks) {
   const std::vector<size_t> keys = SpreadIndices(pictures.size(), kArmKeyPictures);
-  ColorCounts object, arm;
-  std::vector<double> near_skin, far_skin;
+  ColorCounts object;
+  ColorCounts arm;
+  std::vector<double> near_skin;
+  std::vector<double> far_skin;
   for (const size_t i : keys) {
     const cv::Mat way = WayFromEntry(masks[i]);
     if (way.empty()) continue;
-    const cv::Mat near = masks[i] & (way < kObjectStart), skin = SkinColored(pictures[i]);
+    const cv::Mat near = masks[i] & (way < kObjectStart);
+    const cv::Mat skin = SkinColored(pictures[i]);
     object.Add(pictures[i], way >= kObjectStart);
     arm.Add(pictures[i], (masks[i] & (way < kArmEnd)) | (near & skin));
     near_skin.push_back(Coverage(skin, near));

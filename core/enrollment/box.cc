@@ -27,7 +27,8 @@ Masks CutInBoxes(const Pictures& pictures, const std::vector<cv::Rect>& boxes) {
     masks.push_back(RoundedMask(pictures[i].size(), boxes[i]));
   }
   for (int round = 0; round < kBoxRounds; ++round) {
-    ColorCounts object, scene;
+    ColorCounts object;
+    ColorCounts scene;
     for (size_t i = 0; i < pictures.size(); ++i) {
       const cv::Rect around = WithSurroundings(boxes[i], pictures[i].size());
       object.Add(pictures[i], masks[i]);
@@ -105,9 +106,11 @@ Masks FollowBox(const Pictures& pictures, cv::Rect box) {
   }
   const auto tracker = cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_FAST);
   tracker->setFinestScale(1);
-  ColorCounts object, scene;
+  ColorCounts object;
+  ColorCounts scene;
   for (size_t i = 1; i < pictures.size(); ++i) {
-    const cv::Mat &last = pictures[i - 1], &last_mask = masks.back();
+    const cv::Mat& last = pictures[i - 1];
+    const cv::Mat& last_mask = masks.back();
     const int weight = i == 1 ? kFirstPictureWeight : kLaterPictureWeight;
     const cv::Rect around = PadBox(cv::boundingRect(last_mask), kFollowSurroundings, last.size());
     object.Add(last, last_mask & weight);

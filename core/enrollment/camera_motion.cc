@@ -20,6 +20,8 @@ constexpr double kMinSpread = 0.35;       // Of the picture; more than an object
 constexpr double kMinAgreeing = 0.35;     // Of the corners; the object may hide many of the rest.
 constexpr double kStillPixels = 0.3;      // What tracking errs by when nothing moves.
 constexpr double kFitPixels = 1;
+constexpr int kClippedLevel =
+    240;  // Below 255, since a small picture averages clipped pixels with others.
 
 // Without corners to go by, the camera counts as still if this share of the picture's outskirts
 // changed by less than so many levels. The rest may be an arm.
@@ -35,14 +37,16 @@ bool SpreadOver(const std::vector<cv::Point2f>& points, cv::Size size) {
 
 // The factor for each channel that brings `other` to the exposure of `reference`.
 cv::Scalar ExposureGain(const cv::Mat3b& reference, const cv::Mat3b& other) {
-  constexpr int kStep = 6;                        // Pixels between samples.
-  constexpr int kDarkest = 30, kBrightest = 245;  // Outside these, noise or clipping rules.
+  constexpr int kStep = 6;  // Pixels between samples.
+  constexpr int kDarkest = 30;
+  constexpr int kBrightest = 245;  // Outside these, noise or clipping rules.
   cv::Scalar gain = cv::Scalar::all(1);
   for (int channel = 0; channel < 3; ++channel) {
     std::vector<float> ratios;
     for (int y = 0; y < other.rows; y += kStep) {
       for (int x = 0; x < other.cols; x += kStep) {
-        const int wanted = reference(y, x)[channel], seen = other(y, x)[channel];
+        const int wanted = reference(y, x)[channel];
+        const int seen = other(y, x)[channel];
         if (std::min(wanted, seen) < kDarkest || std::max(wanted, seen) > kBrightest) continue;
         ratios.push_back(static_cast<float>(wanted) / static_cast<float>(seen));
       }
@@ -78,7 +82,8 @@ std::optional<cv::Matx33d> Landmarks::FitCorners(const cv::Mat& other) const {
   cv::calcOpticalFlowPyrLK(gray_, other_gray, corners_, moved, found, cv::noArray(), {13, 13}, 3,
                            {cv::TermCriteria::COUNT + cv::TermCriteria::EPS, 10, 0.03});
   const auto fits = [&](const cv::Matx33d& motion, double tolerance) {
-    std::vector<cv::Point2f> expected, agreeing;
+    std::vector<cv::Point2f> expected;
+    std::vector<cv::Point2f> agreeing;
     cv::perspectiveTransform(corners_, expected, motion);
     for (size_t i = 0; i < corners_.size(); ++i) {
       if (found[i] != 0 && cv::norm(moved[i] - expected[i]) < tolerance) {
@@ -106,8 +111,11 @@ cv::Mat AlignTo(const cv::Mat& reference, const cv::Mat& other, const cv::Matx33
     cv::warpPerspective(shown.clone(), shown, motion, other.size(),
                         cv::INTER_NEAREST | cv::WARP_INVERSE_MAP);
   }
+  const cv::Mat clipped = aligned.reshape(1) >= kClippedLevel;
   const cv::Scalar gain = ExposureGain(reference, aligned);
   cv::transform(aligned, aligned, cv::Matx33d::diag({gain[0], gain[1], gain[2]}));
+  // A clipped window may be any brighter than it reads, so dimming it would look like a change.
+  cv::Mat(cv::max(aligned, reference)).reshape(1).copyTo(aligned.reshape(1), clipped);
   reference.copyTo(aligned, ~shown);
   return aligned;
 }

@@ -24,7 +24,8 @@ cv::Mat Thumbnail(const CutOut& cut_out) {
 // Fine detail relative to coarse, so that a plain side does not count as a blurred one.
 double Sharpness(const CutOut& cut_out) {
   const cv::Mat gray = Gray(cut_out.bgr);
-  cv::Mat soft, softer;
+  cv::Mat soft;
+  cv::Mat softer;
   cv::blur(gray, soft, {3, 3});
   cv::blur(soft, softer, {7, 7});
   return cv::norm(gray, soft, cv::NORM_L2, cut_out.mask) /

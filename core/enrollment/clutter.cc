@@ -38,7 +38,8 @@ Masks GuessFromColors(const Pictures& pictures) {
     masks.push_back(MiddleMask(small.back().size(), 0.45));
   }
   for (int round = 0; round < kGuessRounds; ++round) {
-    ColorCounts object, scene;
+    ColorCounts object;
+    ColorCounts scene;
     for (size_t i = 0; i < small.size(); ++i) {
       object.Add(small[i], masks[i]);
       scene.Add(small[i], round == 0 ? ~MiddleMask(small[i].size(), 0.8) : ~masks[i]);
@@ -80,6 +81,17 @@ std::vector<std::vector<size_t>> GroupByScene(const Pictures& pictures) {
   return groups;
 }
 
+// Whether a mask lies where the others do, and is not a scrap of the scene or of the object.
+bool IsUsual(const Masks& masks, size_t at) {
+  constexpr double kMinUsualOverlap = 0.25;     // Of the area that most masks cover.
+  constexpr double kMinRoamingCoverage = 0.01;  // Of the picture, when there is no such area.
+  cv::Mat votes = cv::Mat::zeros(masks[at].size(), CV_32FC1);
+  for (const cv::Mat& mask : masks) cv::accumulate(mask, votes);
+  const cv::Mat common = votes > 255 * 0.75 * static_cast<double>(masks.size());
+  if (cv::countNonZero(common) == 0) return Coverage(masks[at]) >= kMinRoamingCoverage;
+  return Coverage(masks[at], common) >= kMinUsualOverlap;
+}
+
 }  // namespace
 
 Masks SegmentInClutter(const Pictures& pictures) {
@@ -91,8 +103,7 @@ Masks SegmentInClutter(const Pictures& pictures) {
     for (const size_t i : group) scene.push_back(pictures[i]);
     const std::optional<Masks> found = SegmentFromFixedCamera(scene);
     for (size_t i = 0; found && i < group.size(); ++i) {
-      constexpr double kMinFoundCoverage = 0.01;
-      if (Coverage((*found)[i]) >= kMinFoundCoverage) masks[group[i]] = (*found)[i];
+      if (IsUsual(*found, i)) masks[group[i]] = (*found)[i];
     }
   }
   return masks;

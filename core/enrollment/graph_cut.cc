@@ -98,7 +98,8 @@ cv::Mat SettleAtHalfSize(const cv::Mat& bgr, const cv::Mat& evidence, float smoo
   constexpr double kStrong = 10;      // Stands in for certainty in an average.
   constexpr double kObjection = 1.5;  // Enough to keep a thin part that half size loses.
   const cv::Size half((bgr.cols + 1) / 2, (bgr.rows + 1) / 2);
-  cv::Mat small_bgr, small_evidence;
+  cv::Mat small_bgr;
+  cv::Mat small_evidence;
   cv::resize(bgr, small_bgr, half);
   cv::resize(cv::max(cv::min(evidence, kStrong), -kStrong), small_evidence, half);
   // A pixel at half size has four times the area, but only twice the outline.

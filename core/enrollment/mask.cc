@@ -39,7 +39,8 @@ cv::Mat FillHoles(const cv::Mat& mask) {
 }
 
 cv::Mat FillHull(const cv::Mat& mask) {
-  std::vector<cv::Point> points, hull;
+  std::vector<cv::Point> points;
+  std::vector<cv::Point> hull;
   cv::findNonZero(mask, points);
   cv::Mat filled = mask.clone();
   if (points.empty()) return filled;
@@ -94,7 +95,8 @@ cv::Mat RoundedMask(cv::Size size, cv::Rect box) {
   cv::Mat1b mask(size, 0);
   for (int y = 0; y < box.height; ++y) {
     for (int x = 0; x < box.width; ++x) {
-      const float u = std::abs(FromMiddle(x, box.width)), v = std::abs(FromMiddle(y, box.height));
+      const float u = std::abs(FromMiddle(x, box.width));
+      const float v = std::abs(FromMiddle(y, box.height));
       if (u * u * u + v * v * v <= 1) mask(box.y + y, box.x + x) = 255;
     }
   }
@@ -106,7 +108,8 @@ cv::Mat Centrality(cv::Size size) {
   cv::Mat1f centrality(size);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
-      const float u = FromMiddle(x, size.width), v = FromMiddle(y, size.height);
+      const float u = FromMiddle(x, size.width);
+      const float v = FromMiddle(y, size.height);
       centrality(y, x) = std::exp(-kFalloff * (u * u + v * v));
     }
   }

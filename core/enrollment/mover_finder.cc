@@ -34,7 +34,8 @@ MoverFinder::MoverFinder(const Pictures& keys, const Sweep& sweep)
   WeighByRepetition(sweep.core_colored);
 
   // Deep inside the sweep the object is nearly always present, near its rim seldom.
-  ColorCounts object, scene;
+  ColorCounts object;
+  ColorCounts scene;
   for (size_t i = 0; i < keys_.size(); ++i) {
     cv::Mat weight;
     cv::multiply(weights_[i].novel & changing_, depth_, weight, 1, CV_8U);
@@ -63,7 +64,8 @@ void MoverFinder::WeighByRepetition(const Masks& core_colored) {
       repeats[j] += same;
     }
   }
-  cv::Mat1b novel(1, 256), repeated(1, 256);
+  cv::Mat1b novel(1, 256);
+  cv::Mat1b repeated(1, 256);
   for (int count = 0; count < 256; ++count) {
     const double share = count / static_cast<double>(keys_.size());
     novel(count) = cv::saturate_cast<uint8_t>(255.0 / ((1 + count) * (1 + count)));
@@ -83,7 +85,8 @@ void MoverFinder::WeighByRepetition(const Masks& core_colored) {
 }
 
 void MoverFinder::Relearn() {
-  ColorCounts object, scene;
+  ColorCounts object;
+  ColorCounts scene;
   Masks covered;
   for (size_t i = 0; i < keys_.size(); ++i) {
     const cv::Mat mask = FindInArea(keys_[i]);

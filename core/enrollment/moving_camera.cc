@@ -79,7 +79,8 @@ Masks SegmentFromMovingCamera(const Pictures& pictures) {
   const cv::Mat border = BorderBand(size, std::min(size.width, size.height) / 8);
   Masks nothing(pictures.size(), cv::Mat::zeros(size, CV_8UC1));
 
-  ColorCounts object, scene;
+  ColorCounts object;
+  ColorCounts scene;
   std::vector<double> parallax_areas;
   for (const size_t i : keys) {
     // A scene too deep to be followed has parallax everywhere.

@@ -30,7 +30,8 @@ cv::Mat ColorDifference(const cv::Mat& a, const cv::Mat& b) {
 }
 
 cv::Mat LocalContrast(const cv::Mat& bgr, int radius) {
-  cv::Mat highest, lowest;
+  cv::Mat highest;
+  cv::Mat lowest;
   cv::dilate(bgr, highest, {}, {-1, -1}, radius);
   cv::erode(bgr, lowest, {}, {-1, -1}, radius);
   return ColorDifference(highest, lowest);

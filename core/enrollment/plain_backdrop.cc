@@ -14,6 +14,7 @@ constexpr int kBackdropBand = 2;        // Pixels along the edge; the object may
 constexpr double kMinPlainShare = 0.6;  // Of that band.
 constexpr int kPlainLevels = 12;        // What a plain backdrop varies by.
 constexpr float kPlainTint = 8;         // Its hue varies less than its brightness.
+constexpr int kBlackLevel = 48;         // A darker backdrop counts as black.
 constexpr float kBackdropSmoothness = 5;
 constexpr float kMaxBackdropEvidence = 4;
 constexpr float kSoftShadowEvidence =
@@ -24,7 +25,8 @@ using LightTerms = cv::Matx<double, 1, 6>;
 using Lighting = cv::Matx<double, 6, 3>;
 
 LightTerms TermsAt(cv::Point at, cv::Size size) {
-  const double u = 2.0 * at.x / size.width - 1, v = 2.0 * at.y / size.height - 1;
+  const double u = 2.0 * at.x / size.width - 1;
+  const double v = 2.0 * at.y / size.height - 1;
   return {1, u, v, u * u, v * v, u * v};
 }
 
@@ -76,8 +78,11 @@ cv::Scalar MedianColor(const cv::Mat3b& picture, const cv::Mat& where) {
 
 std::optional<cv::Mat> SegmentOnPlainBackdrop(const cv::Mat& picture) {
   const cv::Mat band = BorderBand(picture.size(), kBackdropBand);
-  cv::Mat3b backdrop(cv::Mat(picture.size(), CV_8UC3, MedianColor(picture, band)));
+  const cv::Scalar usual = MedianColor(picture, band);
+  cv::Mat3b backdrop(cv::Mat(picture.size(), CV_8UC3, usual));
+  const bool on_black = std::max({usual[0], usual[1], usual[2]}) < kBlackLevel;
   for (const int levels : {3 * kPlainLevels, kPlainLevels}) {
+    if (on_black) break;  // Black shows no uneven light, and a fit would follow the object's glow.
     backdrop = FitBackdrop(picture, band & (ColorDifference(picture, backdrop) < levels));
   }
   const cv::Mat1b difference = ColorDifference(picture, backdrop);
@@ -86,10 +91,14 @@ std::optional<cv::Mat> SegmentOnPlainBackdrop(const cv::Mat& picture) {
   cv::Mat1f evidence(picture.size());
   for (int y = 0; y < picture.rows; ++y) {
     for (int x = 0; x < picture.cols; ++x) {
-      const bool shadow = CouldBeShadow(picture.at<cv::Vec3b>(y, x), backdrop(y, x));
-      const float excess = std::max(static_cast<float>(difference(y, x)) / kPlainLevels,
-                                    Tint(picture.at<cv::Vec3b>(y, x), backdrop(y, x)) / kPlainTint);
-      evidence(y, x) = std::min(excess - 1, shadow ? kSoftShadowEvidence : kMaxBackdropEvidence);
+      const auto& seen = picture.at<cv::Vec3b>(y, x);
+      const float tint = Tint(seen, backdrop(y, x)) / kPlainTint;
+      const bool black = on_black && seen[1] < usual[1] + kPlainLevels / 2.0;
+      // On black, a shadow can be of any depth, so only hue tells a darker pixel from the backdrop.
+      const float brightness = black ? 0 : static_cast<float>(difference(y, x)) / kPlainLevels;
+      evidence(y, x) = std::min(std::max(brightness, tint) - 1, CouldBeShadow(seen, backdrop(y, x))
+                                                                    ? kSoftShadowEvidence
+                                                                    : kMaxBackdropEvidence);
     }
   }
   constexpr double kLeastPart = 0.05;  // Smaller ones are crumbs.

@@ -30,8 +30,10 @@ cv::Vec3b UnpackColor(uint32_t packed) {
 bool CouldBeShadow(const cv::Vec3b& seen, const cv::Vec3b& lit) {
   constexpr float kDeepestShadow = 0.55;  // Of the light.
   constexpr float kHueTolerance = 0.07;   // Radians between the two colors.
-  const cv::Vec3f a = seen, b = lit;
-  const float along = a.dot(b), lit_power = b.dot(b);
+  const cv::Vec3f a = seen;
+  const cv::Vec3f b = lit;
+  const float along = a.dot(b);
+  const float lit_power = b.dot(b);
   return along < lit_power && along > kDeepestShadow * lit_power &&
          along * along > (1 - kHueTolerance * kHueTolerance) * a.dot(a) * lit_power;
 }

@@ -11,9 +11,10 @@ namespace {
 constexpr int kMinChanges = 2;  // Pictures; once could be a damaged frame.
 constexpr int kSweepGap = 7;    // Pixels, each way, between changes that belong to one object.
 
-constexpr double kCoreDepth = 0.6;     // From here inward, a turning object hides the scene.
-constexpr int kPlainReach = 16;        // Pixels around the hull that may still be the object.
-constexpr double kCoreEvidence = 2.9;  // Log odds of a color in the core against the scene.
+constexpr double kCoreDepth = 0.6;  // From here inward, a turning object hides the scene.
+constexpr int kPlainReach = 16;     // Pixels around the hull that may still be the object.
+constexpr double kOverScene = 2.9;  // Log odds of a color in the core against the scene,
+constexpr double kOverRim = -0.8;   // and against the rim, where furniture behind the object shows.
 
 cv::Mat FindChanging(const Pictures& pictures, const Plate& median) {
   const cv::Size size = pictures.front().size();
@@ -32,16 +33,32 @@ cv::Mat DepthIn(const cv::Mat& mask) {
   return depth;
 }
 
-ColorOdds LearnCoreColors(const Pictures& pictures, const cv::Mat& changing) {
-  const cv::Mat core = DepthIn(FillHull(changing)) >= kCoreDepth;
-  const cv::Mat outside = ~Grow(FillHull(changing), kPlainReach);
-  ColorCounts object, scene;
-  for (const cv::Mat& picture : pictures) {
-    object.Add(picture, core);
-    scene.Add(picture, outside);
+// Picks out the colors that fill the middle of what changes and do not occur in the scene.
+class CoreColors {
+ public:
+  CoreColors(const Pictures& pictures, const cv::Mat& hull)
+      : CoreColors(Count(pictures, DepthIn(hull) >= kCoreDepth),
+                   Count(pictures, hull & (DepthIn(hull) < kCoreDepth / 2)),
+                   Count(pictures, ~Grow(hull, kPlainReach))) {}
+
+  [[nodiscard]] cv::Mat In(const cv::Mat& picture) const {
+    return (against_scene_.Evidence(picture) >= kOverScene) &
+           (against_rim_.Evidence(picture) >= kOverRim);
   }
-  return {object, scene};
-}
+
+ private:
+  CoreColors(const ColorCounts& core, const ColorCounts& rim, const ColorCounts& scene)
+      : against_rim_(core, rim), against_scene_(core, scene) {}
+
+  static ColorCounts Count(const Pictures& pictures, const cv::Mat& where) {
+    ColorCounts counts;
+    for (const cv::Mat& picture : pictures) counts.Add(picture, where);
+    return counts;
+  }
+
+  ColorOdds against_rim_;
+  ColorOdds against_scene_;
+};
 
 }  // namespace
 
@@ -52,11 +69,11 @@ Sweep FindSweep(const Pictures& pictures) {
   Sweep sweep;
   sweep.changing = FindChanging(pictures, median);
 
-  const ColorOdds core_odds = LearnCoreColors(pictures, sweep.changing);
+  const CoreColors core(pictures, FillHull(sweep.changing));
   for (const cv::Mat& picture : pictures) {
-    sweep.core_colored.push_back(core_odds.Evidence(picture) >= kCoreEvidence);
+    sweep.core_colored.push_back(core.In(picture));
   }
-  const cv::Mat plain = Grow(Shrink(core_odds.Evidence(median.colors()) >= kCoreEvidence, 1), 1);
+  const cv::Mat plain = Grow(Shrink(core.In(median.colors()), 1), 1);
   cv::Mat weight;
   sweep.changing.convertTo(weight, CV_32F);
   sweep.hull = FillHull(sweep.changing | HeaviestPart(sweep.changing | plain, weight));

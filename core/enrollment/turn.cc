@@ -30,9 +30,11 @@ class Timeline {
 
   // The mean distance between times a + k and b + k * direction, for k below `count`.
   [[nodiscard]] float Mismatch(int a, int b, int direction, int count) const {
-    float sum = 0, pairs = 0;
+    float sum = 0;
+    float pairs = 0;
     for (int k = 0; k < count; ++k) {
-      const int i = rows_[a + k], j = rows_[b + k * direction];
+      const int i = rows_[a + k];
+      const int j = rows_[b + k * direction];
       if (i < 0 || j < 0) continue;
       sum += distances_(i, j);
       ++pairs;

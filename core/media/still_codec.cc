@@ -80,7 +80,8 @@ std::string EncodePng(const cv::Mat& pixels) {
       avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_PNG)));
   const ffmpeg::Owned<AVPacket> packet(av_packet_alloc());
   if (!encoder || !packet) throw std::bad_alloc();
-  const bool gray = pixels.channels() == 1, alpha = pixels.channels() == 4;
+  const bool gray = pixels.channels() == 1;
+  const bool alpha = pixels.channels() == 4;
   encoder->pix_fmt = gray ? AV_PIX_FMT_GRAY8 : alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24;
   encoder->width = pixels.cols;
   encoder->height = pixels.rows;

@@ -31,8 +31,14 @@ uint32_t Number(std::string_view bytes, size_t at, size_t size, Endian endian) {
 
 // Serves for EXIF blocks too, which are TIFF files without pixels.
 StillHeader TiffHeader(std::string_view tiff) {
-  constexpr uint32_t kWidthTag = 256, kHeightTag = 257, kOrientationTag = 274, kShortType = 3;
-  constexpr uint32_t kCompressionTag = 259, kTileWidthTag = 322, kOldJpeg = 6, kNewJpeg = 7;
+  constexpr uint32_t kWidthTag = 256;
+  constexpr uint32_t kHeightTag = 257;
+  constexpr uint32_t kOrientationTag = 274;
+  constexpr uint32_t kShortType = 3;
+  constexpr uint32_t kCompressionTag = 259;
+  constexpr uint32_t kTileWidthTag = 322;
+  constexpr uint32_t kOldJpeg = 6;
+  constexpr uint32_t kNewJpeg = 7;
   constexpr size_t kEntryBytes = 12;
   if (tiff.starts_with("Exif\0\0"sv)) tiff.remove_prefix(6);
   const Endian endian = tiff.starts_with("MM") ? Endian::kBig : Endian::kLittle;
@@ -58,7 +64,9 @@ StillHeader TiffHeader(std::string_view tiff) {
 
 // Only the orientation: libjpeg reads the size, and forgives more than this walk does.
 StillHeader JpegHeader(std::string_view bytes) {
-  constexpr uint32_t kExifMarker = 0xFFE1, kScanMarker = 0xFFDA, kFirstMarker = 0xFFC0;
+  constexpr uint32_t kExifMarker = 0xFFE1;
+  constexpr uint32_t kScanMarker = 0xFFDA;
+  constexpr uint32_t kFirstMarker = 0xFFC0;
   for (size_t at = 2;;) {
     const uint32_t marker = Number(bytes, at, 2, Endian::kBig);
     if (marker < kFirstMarker || marker == kScanMarker) return {};

@@ -26,7 +26,8 @@ int Between(int least, int most) {
 
 TEST(GraphCutTest, TheOutlineSnapsToAnEdgeNearVagueEvidence) {
   const cv::Mat truth = BoxMask({100, 80, 90, 70});
-  cv::Mat picture(kSceneSize, CV_8UC3, cv::Scalar::all(60)), evidence;
+  cv::Mat picture(kSceneSize, CV_8UC3, cv::Scalar::all(60));
+  cv::Mat evidence;
   picture.setTo(cv::Scalar::all(180), truth);
   BoxMask({104, 77, 90, 70}).convertTo(evidence, CV_32F, 0.6 / 255, -0.3);
   EXPECT_EQ(cv::countNonZero(CutAlongEdges(picture, evidence, 6) != truth), 0);
@@ -55,7 +56,9 @@ RC_GTEST_PROP(StillProperty, APictureOfAnyShapeGetsAMask, (uint64_t seed)) {
 }
 
 RC_GTEST_PROP(SelectionProperty, KeepsEachDistinctStillOnceUpToTheLimit, ()) {
-  const int distinct = Between(1, 8), limit = Between(1, 10), copies = Between(1, 3);
+  const int distinct = Between(1, 8);
+  const int limit = Between(1, 10);
+  const int copies = Between(1, 3);
   std::vector<Candidate> candidates;
   for (int i = 0; i < distinct * copies; ++i) {
     const cv::Mat picture(8, 8, CV_8UC3, cv::Scalar::all(i % distinct * 30));

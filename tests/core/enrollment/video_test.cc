@@ -129,6 +129,12 @@ TEST_F(VideoEnrollmentTest, AVideoWithoutAnObjectIsRefusedWithAdvice) {
   EXPECT_THAT(enrolling(blurred), IsRefusedWith("blurred"));
   EXPECT_THAT(enrolling([&](int) { return cv::Mat(room_ * 0); }), IsRefusedWith("dark"));
   EXPECT_THAT(enrolling([&](int) { return room_; }), IsRefusedWith("turn the object"));
+  const auto flickering = [&](int i) {
+    cv::Mat lit = room_ * (0.9 + 0.2 * std::sin(i / 3.0));
+    lit({120, 80, 70, 70}) = cv::Scalar::all(255);  // A window, clipped at any exposure.
+    return lit;
+  };
+  EXPECT_THAT(enrolling(flickering), IsRefusedWith("turn the object"));
   for (const int speed : {1, 6, 24}) {
     EXPECT_THAT(enrolling([&](int i) { return Panned(speed * i); }),
                 IsRefusedWith("turn the object"))

@@ -86,7 +86,8 @@ TEST_F(ImageTest, AllEightExifOrientationsComeOutUpright) {
   const cv::Mat upright = Quadrants();
   // Where the stored picture's first row and first column lie, as the EXIF standard lists them.
   const auto stored_at = [&](int orientation, int row, int column) {
-    const int right = upright.cols - 1, bottom = upright.rows - 1;
+    const int right = upright.cols - 1;
+    const int bottom = upright.rows - 1;
     const std::array<cv::Point, 8> places = {{{column, row},
                                               {right - column, row},
                                               {right - column, bottom - row},
@@ -114,7 +115,8 @@ TEST_F(ImageTest, OrientationTurnsAlphaWithTheColors) {
   const std::string exif = Exif(6);
   const std::string chunk = "\0\0\0"s + static_cast<char>(exif.size()) + "eXIf" + exif + "crc.";
   const Image image = DecodeImage(EncodePng(stored).insert(kAfterHeader, chunk));
-  cv::Mat expected, actual;
+  cv::Mat expected;
+  cv::Mat actual;
   cv::rotate(stored, expected, cv::ROTATE_90_CLOCKWISE);
   cv::merge(std::vector{image.bgr, image.alpha}, actual);
   EXPECT_TRUE(LooksLike(actual, expected, 0));
@@ -133,7 +135,8 @@ TEST_F(ImageTest, ProgressiveAndInkJpegsGiveTheSamePicture) {
 }
 
 TEST_F(ImageTest, GrayKeepsItsLevelsInAllThreeChannels) {
-  cv::Mat gray, expected;
+  cv::Mat gray;
+  cv::Mat expected;
   cv::cvtColor(Quadrants(), gray, cv::COLOR_BGR2GRAY);
   cv::cvtColor(gray, expected, cv::COLOR_GRAY2BGR);
   EXPECT_TRUE(LooksLike(DecodeImage(EncodeJpeg(gray)).bgr, expected, 1));

@@ -75,7 +75,9 @@ TEST_F(RawPixelsTest, ARefusalNamesTheCause) {
 
 RC_GTEST_PROP(RawPixelsProperty, AnyLayoutGivesAnErrorOrAFrameOfTheStatedSize, ()) {
   const auto number = [](int below) { return *rc::gen::resize(100, rc::gen::inRange(-1, below)); };
-  const int width = number(9), height = number(9), step = number(40);
+  const int width = number(9);
+  const int height = number(9);
+  const int step = number(40);
   const std::string data(number(300) + 1, 'x');
   const char* encoding =
       *rc::gen::element<const char*>("bgr8", "rgba8", "mono16", "uyvy", "nv21", "bayer_rggb8");
