@@ -20,7 +20,7 @@ pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavut
 
 # Debian keeps OpenCV's CMake files in a package that pulls in every module, so find the few in use.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
-foreach(module core imgproc imgcodecs video calib3d)
+foreach(module core imgproc video calib3d)
   find_library(OPENCV_${module}_LIBRARY opencv_${module} REQUIRED)
   add_library(OpenCV::${module} UNKNOWN IMPORTED)
   set_target_properties(OpenCV::${module} PROPERTIES
