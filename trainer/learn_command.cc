@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <optional>
 
 #include "core/cortex/model_file.h"
 #include "core/error.h"
@@ -44,7 +45,8 @@ void RunLearn(LearnArguments a) {
   const std::string bytes = EncodeModel(weights);
   WriteModelFile(a.out, bytes);
   if (a.picture) WriteImage(*a.picture, DrawFilters(weights.cortex));
-  std::cout << "Wrote " << a.out << " (" << bytes.size() << " bytes, " << ModelHash(bytes) << ").\n";
+  std::cout << "Wrote " << a.out << " (" << bytes.size() << " bytes, " << ModelHash(bytes)
+            << ").\n";
 }
 
 }  // namespace
@@ -52,7 +54,9 @@ void RunLearn(LearnArguments a) {
 void AddLearnCommand(CLI::App& app) {
   const auto a = std::make_shared<LearnArguments>();
   auto* command = app.add_subcommand("learn", "Learn new weights");
-  command->add_option("INPUT", a->inputs, "Folders of rotation sequences, cut-outs and backdrop photos")
+  command
+      ->add_option("INPUT", a->inputs,
+                   "Folders of rotation sequences, cut-outs and backdrop photos")
       ->required();
   command->add_option("--preset", a->preset, "The model to learn")
       ->check(CLI::IsMember({"realtime"}))
@@ -63,7 +67,8 @@ void AddLearnCommand(CLI::App& app) {
   command->add_option("--effort", a->options.effort, "Scales the examples, the time and the memory")
       ->check(CLI::Range(0.001, 4.0))
       ->capture_default_str();
-  command->add_option("--picture", a->picture, "Also draw the learned filters, as a PNG or JPEG file");
+  command->add_option("--picture", a->picture,
+                      "Also draw the learned filters, as a PNG or JPEG file");
   command->callback([a] { RunLearn(*a); });
 }
 

@@ -7,7 +7,8 @@
 namespace ventral {
 namespace {
 
-constexpr int kAreaBatch = 48;  // Columns: enough to hide a call's cost, few enough for small crops.
+constexpr int kAreaBatch =
+    48;  // Columns: enough to hide a call's cost, few enough for small crops.
 
 }  // namespace
 

@@ -11,6 +11,7 @@ bool Calibration::Takes(size_t measurements) const {
 }
 
 float Calibration::LogOdds(std::span<const float> measurements) const {
+  if (output.empty()) return 0;
   const size_t row = measurements.size() + 1;
   const auto weigh = [&](const float* weights) {
     return std::inner_product(measurements.begin(), measurements.end(), weights, weights[row - 1]);

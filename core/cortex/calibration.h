@@ -6,7 +6,7 @@
 namespace ventral {
 
 // Turns the measurements of a match into the log odds that it is right: a linear term plus a few
-// rectified hidden units.
+// rectified hidden units. Before it is learned, the odds are even.
 struct Calibration {
   std::vector<float> hidden;  // For each unit, a weight a measurement and then a bias.
   std::vector<float> output;  // A weight a measurement, a bias, and then a weight a unit.

@@ -21,7 +21,11 @@ struct alignas(64) Neighbors {
 
   [[nodiscard]] int Id(int lane) const { return blocks[lane] * kBlockCells + lane; }
   [[nodiscard]] int BestLane() const {
-    return static_cast<int>(std::ranges::max_element(similarities) - similarities.begin());
+    // With the lane in the low bits, a plain maximum finds it without a branch.
+    int32_t best = INT32_MIN;
+    for (int lane = 0; lane < kBlockCells; ++lane)
+      best = std::max(best, similarities[lane] * kBlockCells + lane);
+    return best & (kBlockCells - 1);
   }
 
   std::array<int32_t, kBlockCells> similarities{};

@@ -90,10 +90,9 @@ template class Dense<uint8_t>;
 void MultiplyMatrices(const float* a, bool transpose_a, const float* b, bool transpose_b, float* c,
                       int64_t m, int64_t n, int64_t k) {
   StayOnThisThread();
-  dnnl::error::wrap_c_api(
-      dnnl_sgemm(transpose_a ? 'T' : 'N', transpose_b ? 'T' : 'N', m, n, k, 1, a,
-                 transpose_a ? m : k, b, transpose_b ? k : n, 0, c, n),
-      "a matrix product failed");
+  dnnl::error::wrap_c_api(dnnl_sgemm(transpose_a ? 'T' : 'N', transpose_b ? 'T' : 'N', m, n, k, 1,
+                                     a, transpose_a ? m : k, b, transpose_b ? k : n, 0, c, n),
+                          "a matrix product failed");
 }
 
 }  // namespace ventral

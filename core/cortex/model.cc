@@ -31,10 +31,12 @@ Model::Model(Weights weights, std::string hash)
       cortex_(weights_.cortex),
       readout_(weights_.readout),
       words_(PackCells(weights_.words)),
+      shades_(PackCells(weights_.shades)),
       cohort_(PackCells(weights_.cohort)) {
   constexpr size_t kSampleStep = 7;  // Shares no factor with a row's length.
   std::vector<Cell> sample;
-  for (size_t i = 0; i < weights_.cohort.size(); i += kSampleStep) sample.push_back(weights_.cohort[i]);
+  for (size_t i = 0; i < weights_.cohort.size(); i += kSampleStep)
+    sample.push_back(weights_.cohort[i]);
   cohort_sample_ = PackCells(sample);
 }
 

@@ -24,6 +24,7 @@ class Model {
   [[nodiscard]] const Cortex& cortex() const { return cortex_; }
   [[nodiscard]] const Readout& readout() const { return readout_; }
   [[nodiscard]] const std::vector<CellBlock>& words() const { return words_; }
+  [[nodiscard]] const std::vector<CellBlock>& shades() const { return shades_; }
   [[nodiscard]] const std::vector<CellBlock>& cohort() const { return cohort_; }
   [[nodiscard]] const std::vector<CellBlock>& cohort_sample() const { return cohort_sample_; }
 
@@ -39,6 +40,7 @@ class Model {
   Cortex cortex_;
   Readout readout_;
   std::vector<CellBlock> words_;
+  std::vector<CellBlock> shades_;  // One block a word.
   std::vector<CellBlock> cohort_;
   std::vector<CellBlock> cohort_sample_;  // Cells far enough apart to show different things.
 };

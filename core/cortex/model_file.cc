@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view kMagic = "VENTRALM";
 constexpr uint32_t kFormatVersion = 1;
 constexpr uint32_t kRealtimePreset = 0;
-constexpr size_t kMaxWords = 1 << 16;  // A word's number is cached in 16 bits.
+constexpr size_t kMaxShades = 1 << 16;  // A shade's number is cached in 16 bits.
 
 std::string Checksum(std::string_view bytes) {
   std::string digest(SHA256_DIGEST_LENGTH, '\0');
@@ -57,8 +57,8 @@ bool Fits(const Weights& w) {
          Fits(w.cortex.v4, kV2Neurons, kV4Neurons) &&
          Fits(w.readout.hidden, kReadoutInputs, hidden) &&
          Fits(w.readout.output, hidden, kCellNumbers) && w.words.size() >= kBlockCells &&
-         w.words.size() <= kMaxWords && !w.cohort.empty() &&
- w.cohort.size() % (size_t{kCohortSide} * kCohortSide) == 0 &&
+         w.shades.size() == w.words.size() * kBlockCells && w.shades.size() <= kMaxShades &&
+         !w.cohort.empty() && w.cohort.size() % (size_t{kCohortSide} * kCohortSide) == 0 &&
          Fits(w.match, kMatchMeasurements) && Fits(w.ranking, kRankingMeasurements);
 }
 
@@ -83,9 +83,9 @@ Weights DecodeModel(std::string_view bytes) {
   uint32_t preset = 0;
   reader(version, preset);
   if (version != kFormatVersion || preset != kRealtimePreset) {
-    throw Error(Error::Code::kFailedPrecondition,
-                "format version " + std::to_string(version) + ", preset " + std::to_string(preset) +
-                    " needs a newer Ventral");
+    throw Error(Error::Code::kFailedPrecondition, "format version " + std::to_string(version) +
+                                                      ", preset " + std::to_string(preset) +
+                                                      " needs a newer Ventral");
   }
   Weights weights;
   reader(weights);

@@ -113,7 +113,8 @@ void NormalizeKernel(const Sheet<float>& energies, const Sheet<float>& means,
 
 void RespondToColorKernel(const cv::Mat& colors, Sheet<uint8_t>& v1) {
   // Each neuron is gain * max(0, weights . bgr) / (b + g + r + half), so `half` is the intensity at
-  // which it reaches half strength. For the opponent pairs it keeps noise in the dark from counting.
+  // which it reaches half strength. For the opponent pairs it keeps noise in the dark from
+  // counting.
   using Row = std::array<float, kFormNeurons>;
   static constexpr Row kBlue{0, 0, -1, 1, 1, -1, 1, 1};
   static constexpr Row kGreen{-1, 1, 1, -1, 0, 0, 1, 1};
@@ -150,7 +151,8 @@ void MakeCellsKernel(const float* values, int count, Cell* cells) {
     }
     const auto scale = hn::Set(d, kCellLength / std::sqrt(hn::GetLane(hn::SumOfLanes(d, squares))));
     for (size_t i = 0; i < kCellNumbers; i += hn::Lanes(d)) {
-      const auto number = hn::Clamp(hn::Mul(hn::LoadU(d, values + i), scale), hn::Neg(limit), limit);
+      const auto number =
+          hn::Clamp(hn::Mul(hn::LoadU(d, values + i), scale), hn::Neg(limit), limit);
       StoreBytes(d, hn::Add(number, hn::Set(d, kCellZero)), &cells[c].numbers[i]);
     }
   }

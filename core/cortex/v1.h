@@ -8,9 +8,10 @@
 
 namespace ventral {
 
-inline constexpr int kV1Stride = 4;      // Pixels from one V1 column to the next.
-inline constexpr int kV1FilterSide = 8;  // Even, so that filters center between pixels as columns do.
-inline constexpr float kV1Gain = 64;     // Output steps for a response of 1; clips at R = 16.
+inline constexpr int kV1Stride = 4;  // Pixels from one V1 column to the next.
+inline constexpr int kV1FilterSide =
+    8;                                // Even, so that filters center between pixels as columns do.
+inline constexpr float kV1Gain = 64;  // Output steps for a response of 1; clips at R = 16.
 
 // V1's fixed filters: for each form neuron an even one, then for each an odd one. The first six
 // neurons are the Gabor pairs; the last two answer to spots and to fine grain.

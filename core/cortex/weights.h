@@ -10,8 +10,8 @@
 namespace ventral {
 
 // How many measurements each calibration takes; recognition/evidence.h lists them.
-inline constexpr int kMatchMeasurements = 25;
-inline constexpr int kRankingMeasurements = kMatchMeasurements + 4;
+inline constexpr int kMatchMeasurements = 28;
+inline constexpr int kRankingMeasurements = kMatchMeasurements + 3;
 
 // The cohort is square scenes of this many cells a side, so that a row fills a block.
 inline constexpr int kCohortSide = kBlockCells;
@@ -21,12 +21,14 @@ struct Weights {
   CortexWeights cortex;
   ReadoutWeights readout;
   std::vector<Cell> words;   // Cluster centers, under which stored cells are filed.
+  std::vector<Cell> shades;  // For each word, kBlockCells finer centers that divide its cells.
   std::vector<Cell> cohort;  // Scenes of clutter and other things, to measure chance matches on.
   Calibration match;         // Whether a verified view is really there.
   Calibration ranking;       // Whether the first label of a ranking is right.
 
   static void Fields(auto& self, auto& visit) {
-    visit(self.cortex, self.readout, self.words, self.cohort, self.match, self.ranking);
+    visit(self.cortex, self.readout, self.words, self.shades, self.cohort, self.match,
+          self.ranking);
   }
 };
 

@@ -10,8 +10,8 @@
 namespace ventral {
 namespace {
 
-constexpr int kParallelColumns = 512;    // Places that watch their clips at the same time.
-constexpr int kColumnsPerClip = 16;      // In each pass.
+constexpr int kParallelColumns = 512;  // Places that watch their clips at the same time.
+constexpr int kColumnsPerClip = 16;    // In each pass.
 constexpr int kStatisticsColumns = 40'000;
 constexpr float kComponentsPerNeuron = 0.75F;  // The rest of the inputs' spread is mostly noise.
 constexpr float kWhiteningFloor = 1.0F;        // Relative to the weakest component kept.
@@ -37,7 +37,8 @@ std::vector<Watch> PickWatches(const std::vector<Recording<uint8_t>>& below, int
 }
 
 Matrix FieldsAt(const std::vector<Watch>& watches, size_t frame) {
-  ByteMatrix fields(watches.size(), kFieldSide * kFieldSide * watches[0].recording->at(0).neurons());
+  ByteMatrix fields(watches.size(),
+                    kFieldSide * kFieldSide * watches[0].recording->at(0).neurons());
   for (Eigen::Index i = 0; i < fields.rows(); ++i) {
     const Watch& watch = watches[i];
     CopyField((*watch.recording)[frame], watch.x, watch.y, kFieldSide, fields.row(i).data());
@@ -65,7 +66,8 @@ DenseWeights LearnBottomUp(const std::vector<Recording<uint8_t>>& below, int neu
   const Matrix whitening = Whitening(sample, static_cast<int>(neurons * kComponentsPerNeuron));
 
   Matrix weights = NormalMatrix(neurons, whitening.rows(), 0.1F, random);
-  const int rounds = options.passes * static_cast<int>(below.size()) * kColumnsPerClip / kParallelColumns;
+  const int rounds =
+      options.passes * static_cast<int>(below.size()) * kColumnsPerClip / kParallelColumns;
   for (int round = 0; round < rounds; ++round) {
     const float alpha = kAlpha * std::pow(1 - 1.0F * round / rounds, 2.0F);
     const std::vector<Watch> watches = PickWatches(below, kParallelColumns, random);
@@ -79,14 +81,16 @@ DenseWeights LearnBottomUp(const std::vector<Recording<uint8_t>>& below, int neu
         for (int neuron = 0; neuron < neurons; ++neuron) {
           float& trace = traces(column, neuron);
           trace = NextTrace(trace, neuron == winner ? 1 : 0, options.eta);
-          if (trace > kLeastTrace) ApplyTraceRule(weights.row(neuron), inputs.row(column), trace, alpha);
+          if (trace > kLeastTrace)
+            ApplyTraceRule(weights.row(neuron), inputs.row(column), trace, alpha);
         }
       }
     }
   }
 
   const Matrix folded = Times(weights.rowwise().normalized(), whitening);
-  return Quantize(folded, -ColumnQuantiles(TimesTransposed(sample, folded), 1 - kActiveShare), mean);
+  return Quantize(folded, -ColumnQuantiles(TimesTransposed(sample, folded), 1 - kActiveShare),
+                  mean);
 }
 
 }  // namespace ventral

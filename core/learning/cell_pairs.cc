@@ -18,10 +18,11 @@ constexpr float kMostZoom = 1.19F;
 constexpr float kMostTiltDegrees = 15;
 constexpr float kMostStretch = 0.2F;
 constexpr float kMostTurnDegrees = 12;
+constexpr float kSwingDegrees = 20;
 constexpr float kStoredLight = 0.5F;
 
-Activity Show(const Material& material, const Cortex& cortex, const Sprite& sprite, const Pose& pose,
-              float light, Random& random) {
+Activity Show(const Material& material, const Cortex& cortex, const Sprite& sprite,
+              const Pose& pose, float light, Random& random) {
   cv::Mat scene = PickBackdrop(material, {kPatchPixels, kPatchPixels}, random);
   Paste(sprite, pose, scene);
   Relight(scene, light, random);
@@ -63,7 +64,8 @@ std::array<CutOut, 2> PickViews(const Material& material, int number, Random& ra
   }
   const Thing thing(material, number, random);
   const float turn = random.Between(0, 360);
-  return {thing.View(turn), thing.View(turn + random.Within(kMostTurnDegrees))};
+  const float further = turn + random.Within(kMostTurnDegrees);
+  return {thing.View(turn), Reshade(thing.View(further, 0, random.Normal(kSwingDegrees)), random)};
 }
 
 void GatherThing(const Material& material, const Cortex& cortex, int number, Random& random,
@@ -91,7 +93,8 @@ void GatherThing(const Material& material, const Cortex& cortex, int number, Ran
     const Activity a = Show(material, cortex, stored, to_patch * first, kStoredLight, random);
     const Activity b = Show(material, cortex, seen, to_patch * second, 1, random);
     for (int taken = 0; taken < kPairsPerThing / kLooksPerThing && !cells.empty() &&
-                        row < (number + 1) * kPairsPerThing; ++taken, ++row) {
+                        row < (number + 1) * kPairsPerThing;
+         ++taken, ++row) {
       std::swap(cells[random.Below(cells.size())], cells.back());
       const auto [here, there] = cells.back();
       cells.pop_back();

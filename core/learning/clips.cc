@@ -42,11 +42,10 @@ Clip FilmClip(const Material& material, int number, Random& random) {
 }  // namespace
 
 std::vector<Clip> FilmClips(const Material& material, int count, uint64_t seed,
- const Progress& progress) {
+                            const Progress& progress) {
   std::vector<Clip> clips(count);
-  ForEachSeeded(count, seed, "clips", progress, [&](int i, Random& random) {
-    clips[i] = FilmClip(material, i, random);
-  });
+  ForEachSeeded(count, seed, "clips", progress,
+                [&](int i, Random& random) { clips[i] = FilmClip(material, i, random); });
   return clips;
 }
 

@@ -14,6 +14,7 @@ inline constexpr int kClipPixels = 64;
 // A close-up of a thing that slowly turns, drifts and comes nearer.
 using Clip = std::vector<cv::Mat>;
 
-std::vector<Clip> FilmClips(const Material& material, int count, uint64_t seed, const Progress& progress);
+std::vector<Clip> FilmClips(const Material& material, int count, uint64_t seed,
+                            const Progress& progress);
 
 }  // namespace ventral

@@ -39,8 +39,8 @@ AreaWeights LearnArea(const std::vector<Recording<uint8_t>>& below, int neurons,
 
 }  // namespace
 
-CortexWeights LearnCortex(const std::vector<Clip>& clips, const TraceOptions& options, uint64_t seed,
-                          const Progress& progress) {
+CortexWeights LearnCortex(const std::vector<Clip>& clips, const TraceOptions& options,
+                          uint64_t seed, const Progress& progress) {
   Random random(seed);
   CortexWeights weights;
   progress("V1, V2 and V4", 0);

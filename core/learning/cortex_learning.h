@@ -8,7 +8,7 @@
 namespace ventral {
 
 // Learns the areas one after another: in each, the bottom-up weights and then the horizontal ones.
-CortexWeights LearnCortex(const std::vector<Clip>& clips, const TraceOptions& options, uint64_t seed,
-                          const Progress& progress);
+CortexWeights LearnCortex(const std::vector<Clip>& clips, const TraceOptions& options,
+                          uint64_t seed, const Progress& progress);
 
 }  // namespace ventral

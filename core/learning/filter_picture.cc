@@ -21,8 +21,9 @@ cv::Mat DrawPanel(const std::string& title, const std::vector<cv::Mat>& tiles, i
   cv::Mat panel(kTitleHeight + rows * kPitch, kTilesPerRow * kPitch, CV_8UC3, kPaper);
   cv::putText(panel, title, {2, 21}, cv::FONT_HERSHEY_SIMPLEX, 0.55, {}, 1, cv::LINE_AA);
   for (int i = 0; i < std::ssize(tiles); ++i) {
-    cv::Mat place = panel(cv::Rect(i % kTilesPerRow * kPitch + 1,
-                                   kTitleHeight + i / kTilesPerRow * kPitch, kTilePixels, kTilePixels));
+    cv::Mat place =
+        panel(cv::Rect(i % kTilesPerRow * kPitch + 1, kTitleHeight + i / kTilesPerRow * kPitch,
+                       kTilePixels, kTilePixels));
     cv::resize(tiles[i], place, place.size(), 0, 0, interpolation);
   }
   return panel;
@@ -59,7 +60,8 @@ std::vector<cv::Mat> PreferredPatches(const std::vector<Clip>& clips,
     cv::Mat sum(side, side, CV_32FC3, cv::Scalar());
     for (const auto& [response, clip, x, y] : std::span(found).first(kBestPatches)) {
       const int inset = (side - kCellPixels) / 2;
-      cv::accumulate(clips[clip][0]({x * kCellPixels - inset, y * kCellPixels - inset, side, side}), sum);
+      cv::accumulate(clips[clip][0]({x * kCellPixels - inset, y * kCellPixels - inset, side, side}),
+                     sum);
     }
     constexpr double kContrast = 1.5;
     sum.convertTo(tiles.emplace_back(), CV_8U, kContrast / kBestPatches, -30);
@@ -77,11 +79,12 @@ cv::Mat DrawFilters(const CortexWeights& weights) {
   for (const Clip& clip : clips) activity.push_back(cortex.Respond(clip[0]));
   cv::Mat picture;
   cv::vconcat(
-      std::vector{DrawPanel("V1: even and odd filters, 8 x 8 pixels", V1Tiles(), cv::INTER_NEAREST),
-                  DrawPanel("V2: what excites each neuron most, 20 x 20 pixels",
-                            PreferredPatches(clips, activity, &Activity::v2, 20), cv::INTER_LINEAR),
-                  DrawPanel("V4: the same, 36 x 36 pixels",
-                            PreferredPatches(clips, activity, &Activity::v4, 36), cv::INTER_LINEAR)},
+      std::vector{
+          DrawPanel("V1: even and odd filters, 8 x 8 pixels", V1Tiles(), cv::INTER_NEAREST),
+          DrawPanel("V2: what excites each neuron most, 20 x 20 pixels",
+                    PreferredPatches(clips, activity, &Activity::v2, 20), cv::INTER_LINEAR),
+          DrawPanel("V4: the same, 36 x 36 pixels",
+                    PreferredPatches(clips, activity, &Activity::v4, 36), cv::INTER_LINEAR)},
       picture);
   return picture;
 }

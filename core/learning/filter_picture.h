@@ -6,7 +6,8 @@
 
 namespace ventral {
 
-// V1's filters, and for each V2 and V4 neuron the mean of the generated patches that excite it most.
+// V1's filters, and for each V2 and V4 neuron the mean of the generated patches that excite it
+// most.
 cv::Mat DrawFilters(const CortexWeights& weights);
 
 }  // namespace ventral

@@ -42,7 +42,8 @@ HorizontalWeights LearnHorizontal(int clips, const std::function<Recording<float
         const int x = (1 + place % kPlacesPerSide) * means.width() / (kPlacesPerSide + 1);
         const int y = (1 + place / kPlacesPerSide) * means.height() / (kPlacesPerSide + 1);
         Eigen::Matrix<float, 1, kHorizontalColumns> around;
-        for (int n = 0; n < kHorizontalColumns; ++n) around[n] = *means.At(x + n % 3 - 1, y + n / 3 - 1);
+        for (int n = 0; n < kHorizontalColumns; ++n)
+          around[n] = *means.At(x + n % 3 - 1, y + n / 3 - 1);
         for (int neuron = 0; neuron < neurons; ++neuron) {
           const float energy = recording[frame].At(x, y)[neuron];
           float& variance = variances(place, neuron);
@@ -55,7 +56,8 @@ HorizontalWeights LearnHorizontal(int clips, const std::function<Recording<float
   }
   const Matrix by_neighbor = weights.transpose();
   floors = floors.cwiseMax(kLeastFloor * typical);
-  return {{by_neighbor.data(), by_neighbor.data() + by_neighbor.size()}, {floors.begin(), floors.end()}};
+  return {{by_neighbor.data(), by_neighbor.data() + by_neighbor.size()},
+          {floors.begin(), floors.end()}};
 }
 
 }  // namespace ventral

@@ -13,9 +13,9 @@ namespace {
 
 // At an effort of 1.
 constexpr int kClips = 2000;
-constexpr int kReadoutThings = 30'000;
-constexpr int kReadoutSteps = 6000;
-constexpr int kVocabularyScenes = 1200;
+constexpr int kReadoutThings = 24'000;
+constexpr int kReadoutSteps = 5000;
+constexpr int kVocabularyScenes = 2000;
 constexpr int kGalleries = 20;
 constexpr int kScenesPerGallery = 150;
 
@@ -33,8 +33,8 @@ Weights LearnRealtime(const Material& material, const LearningOptions& options) 
     weights.cortex = LearnCortex(clips, options.trace, random.Seed(), progress);
   }
   {
-    const CellPairs pairs = GatherCellPairs(material, Cortex(weights.cortex), scaled(kReadoutThings),
-                                            random.Seed(), progress);
+    const CellPairs pairs = GatherCellPairs(material, Cortex(weights.cortex),
+                                            scaled(kReadoutThings), random.Seed(), progress);
     weights.readout = LearnReadout(pairs, scaled(kReadoutSteps), random.Seed(), progress);
   }
   LearnVocabulary(material, scaled(kVocabularyScenes), random.Seed(), progress, weights);

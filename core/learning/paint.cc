@@ -9,28 +9,16 @@ namespace {
 constexpr int kPaintWidth = 384;
 constexpr int kPaintHeight = kPaintWidth / 2;
 
-// Household things are as often white, gray, black or brown as they are bright.
-cv::Scalar PickColor(Random& random) {
-  cv::Vec3f hsv{random.Between(0, 360), random.Between(0.35F, 1), random.Between(70, 250)};
-  if (random.Chance(0.3F)) {
-    hsv[1] = random.Between(0, 0.15F);
-    hsv[2] = random.Chance(0.6F) ? random.Between(170, 255) : random.Between(15, 170);
-  } else if (random.Chance(0.3F)) {
-    hsv[0] = random.Between(10, 50);
-    hsv[1] = random.Between(0.2F, 0.8F);
-  }
-  cv::Mat_<cv::Vec3f> pixel(1, 1, hsv);
-  cv::cvtColor(pixel, pixel, cv::COLOR_HSV2BGR);
-  return {pixel(0)[0], pixel(0)[1], pixel(0)[2]};
+cv::Point PickPoint(Random& random) {
+  return {random.Below(kPaintWidth), random.Below(kPaintHeight)};
 }
-
-cv::Point PickPoint(Random& random) { return {random.Below(kPaintWidth), random.Below(kPaintHeight)}; }
 
 void AddMarks(const std::array<cv::Scalar, 3>& inks, int count, float size, Random& random,
               cv::Mat& paint) {
   for (int i = 0; i < count; ++i) {
     const cv::Point center = PickPoint(random);
-    const cv::Point reach{cvCeil(size * random.Ratio(0.2F, 1)), cvCeil(size * random.Ratio(0.2F, 1))};
+    const cv::Point reach{cvCeil(size * random.Ratio(0.2F, 1)),
+                          cvCeil(size * random.Ratio(0.2F, 1))};
     const cv::Scalar& ink = random.Pick(inks);
     const int thickness = random.Chance(0.75F) ? cv::FILLED : 1 + random.Below(4);
     if (random.Chance(0.4F)) {
@@ -65,8 +53,22 @@ void AddGrain(float depth, Random& random, cv::Mat& paint) {
 
 }  // namespace
 
-cv::Mat GeneratePaint(Random& random) {
-  cv::Mat paint(kPaintHeight, kPaintWidth, CV_8UC3, PickColor(random));
+cv::Scalar PickColor(Random& random) {
+  cv::Vec3f hsv{random.Between(0, 360), random.Between(0.35F, 1), random.Between(70, 250)};
+  if (random.Chance(0.3F)) {
+    hsv[1] = random.Between(0, 0.15F);
+    hsv[2] = random.Chance(0.6F) ? random.Between(170, 255) : random.Between(15, 170);
+  } else if (random.Chance(0.3F)) {
+    hsv[0] = random.Between(10, 50);
+    hsv[1] = random.Between(0.2F, 0.8F);
+  }
+  cv::Mat_<cv::Vec3f> pixel(1, 1, hsv);
+  cv::cvtColor(pixel, pixel, cv::COLOR_HSV2BGR);
+  return {pixel(0)[0], pixel(0)[1], pixel(0)[2]};
+}
+
+cv::Mat GeneratePaint(const cv::Scalar& ground, Random& random) {
+  cv::Mat paint(kPaintHeight, kPaintWidth, CV_8UC3, ground);
   const std::array<cv::Scalar, 3> inks{PickColor(random), PickColor(random), PickColor(random)};
   const float style = random.Between(0, 1);
   if (style < 0.3F) {

@@ -96,11 +96,11 @@ ReadoutWeights QuantizeNetwork(const Network& network, const Matrix& inputs, con
 ReadoutWeights LearnReadout(const CellPairs& pairs, int steps, uint64_t seed,
                             const Progress& progress) {
   Random random(seed);
-  const Row mean = DrawBatch(pairs, Row::Zero(kReadoutInputs), random).colwise().mean() / kInputStep;
-  Network network{NormalMatrix(kHiddenNeurons, kReadoutInputs, 0.04F, random),
-                  Matrix::Zero(1, kHiddenNeurons),
-                  NormalMatrix(kCellNumbers, kHiddenNeurons, 0.07F, random),
-                  Matrix::Zero(1, kCellNumbers)};
+  const Row mean =
+      DrawBatch(pairs, Row::Zero(kReadoutInputs), random).colwise().mean() / kInputStep;
+  Network network{
+      NormalMatrix(kHiddenNeurons, kReadoutInputs, 0.04F, random), Matrix::Zero(1, kHiddenNeurons),
+      NormalMatrix(kCellNumbers, kHiddenNeurons, 0.07F, random), Matrix::Zero(1, kCellNumbers)};
   std::array<Descent, kParts> descents;
   for (int step = 0; step < steps; ++step) {
     std::array<Network, kShards> gradients;

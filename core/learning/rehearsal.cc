@@ -12,12 +12,17 @@
 namespace ventral {
 namespace {
 
-constexpr float kThingsPerScene = 0.4F;  // Enrolled ones, for each scene of a gallery.
-constexpr int kStrangersPerThing = 2;
-constexpr float kStrangerShare = 0.45F;
+constexpr float kThingsPerScene = 0.3F;  // Enrolled ones, for each scene of a gallery.
+constexpr int kScenesPerPart = 4;
+constexpr int kRankingsPerScene = 2;
+constexpr float kLookAlikeChance = 0.03F;  // That a stranger resembles a given enrolled thing.
+constexpr float kEnrolledLookAlikeShare = 0.2F;
+constexpr float kSmallShare = 0.2F;  // Of things and of scenes: seen at half the usual size.
+constexpr float kBentShare = 0.4F;
+constexpr float kStrangerShare = 0.6F;
 constexpr float kRightOverlap = 0.5F;
 constexpr float kWrongOverlap = 0.3F;  // Between the two, a box teaches nothing.
-constexpr float kHiddenShare = 0.15F;
+constexpr float kHiddenShare = 0.25F;
 const cv::Size kFrame(640, 480);
 
 // A view as enrollment would cut it from a video: in some room and light, with an imperfect mask.
@@ -38,27 +43,34 @@ CutOut CutImperfectly(const Material& material, const CutOut& view, Random& rand
 
 std::shared_ptr<const KnownObject> Learn(const Material& material, const Model& model,
                                          const Thing& thing, Random& random) {
-  auto object = std::make_shared<KnownObject>();
-  const int views = random.Pick(std::array{8, 12, 16, 16});
+  std::vector<KnownView> known;
+  const int views = random.Pick(std::array{8, 8, 12, 16});
+  const double scale = random.Chance(kSmallShare) ? random.Between(0.35F, 0.6F) : 1;
   for (int i = 0; i < views; ++i) {
-    const CutOut view = CutImperfectly(material, thing.View(360.0F * i / views), random);
-    object->views.emplace_back(i, std::nullopt, DescribeView(model, view));
+    CutOut view = CutImperfectly(material, Reshade(thing.View(360.0F * i / views), random), random);
+    for (cv::Mat* plane : {&view.bgr, &view.mask})
+      cv::resize(*plane, *plane, {}, scale, scale, cv::INTER_AREA);
+    known.emplace_back(i, std::nullopt, DescribeView(model, view));
   }
-  return object;
+  return std::make_shared<const KnownObject>("", std::move(known));
 }
 
 // Puts a thing near `center`, from any side, and returns its box.
 cv::Rect Stand(const Material& material, const Thing& thing, cv::Point2f center, float size,
                Random& random, cv::Mat& scene) {
   const float turn = random.Between(0, 360);
-  const Sprite sprite(thing.View(turn, random.Normal(5)));
+  const float raise = random.Normal(9);
+  const CutOut view = Reshade(thing.View(turn, raise, random.Normal(25)), random);
+  const Sprite sprite(random.Chance(kBentShare) ? Bend(view, random) : view);
   const float tilt = random.Chance(0.85F) ? random.Normal(14) : random.Within(180);
-  const cv::Rect box = Paste(sprite, Pose::Similar(size, tilt, center) * PickStretch(0.12F, random), scene);
+  const cv::Rect box =
+      Paste(sprite, Pose::Similar(size, tilt, center) * PickStretch(0.12F, random), scene);
   if (random.Chance(kHiddenShare)) {
     const Thing other(material, random.Below(1000), random);
     const cv::Point2f side = Pose::Similar(0.45F, random.Within(180))({1, 0});
     Paste(Sprite(other.View(0)),
-          Pose::Similar(size * 0.55F, 0, center + cv::Point2f(side.x * box.width, side.y * box.height)),
+          Pose::Similar(size * 0.55F, 0,
+                        center + cv::Point2f(side.x * box.width, side.y * box.height)),
           scene);
   }
   return box;
@@ -74,84 +86,107 @@ Glance Prepare(const std::shared_ptr<const Index>& index, const cv::Mat& scene, 
   return glance;
 }
 
-// Things are numbered with the enrolled ones first.
-int PickThing(int enrolled, size_t things, Random& random) {
-  return random.Chance(kStrangerShare) ? enrolled + random.Below(things - enrolled)
-                                       : random.Below(enrolled);
-}
+// Picks a thing to show, with its number in the index, or -1 for a stranger.
+using Cast = std::function<std::pair<int, Thing>()>;
 
 void RehearseSearch(const Material& material, const std::shared_ptr<const Index>& index,
-                    const std::vector<Thing>& things, Random& random, Outcomes& outcomes) {
+                    const Cast& cast, Random& random, Outcomes& outcomes) {
   cv::Mat scene = PickBackdrop(material, kFrame, random);
   std::vector<std::pair<int, cv::Rect>> truth;
-  for (int tries = 0; tries < 5; ++tries) {
+  for (int tries = random.Below(9); tries > 0; --tries) {
     const float size = random.Ratio(100, 300);
     const cv::Point2f center{random.Between(size * 0.3F, kFrame.width - size * 0.3F),
                              random.Between(size * 0.3F, kFrame.height - size * 0.3F)};
     const cv::Rect2f room(center - cv::Point2f(size, size) * 0.4F, cv::Size2f(size, size) * 0.8F);
-    if (std::ranges::any_of(truth, [&](const auto& other) { return Overlap(other.second, room) > 0; })) {
+    if (std::ranges::any_of(truth,
+                            [&](const auto& other) { return Overlap(other.second, room) > 0; })) {
       continue;
     }
-    const int thing = PickThing(std::ssize(index->objects()), things.size(), random);
-    truth.emplace_back(thing, Stand(material, things[thing], center, size, random, scene));
+    const auto [object, thing] = cast();
+    truth.emplace_back(object, Stand(material, thing, center, size, random, scene));
   }
+  const int reduction = random.Chance(kSmallShare) ? 2 : 1;
+  cv::resize(scene, scene, kFrame / reduction);
   Relight(scene, 1, random);
   const Glance glance = Prepare(index, scene, Query::Task::kRecognize);
   for (const Match& match : FindMatches(*index, glance.retina(), glance.ReadOut())) {
     float overlap = 0;
     for (const auto& [thing, box] : truth) {
-      if (thing == match.place.object) overlap = std::max(overlap, Overlap(box, match.box));
+      if (thing == match.object)
+        overlap = std::max(overlap,
+                           Overlap(box, {match.box.tl() * reduction, match.box.br() * reduction}));
     }
     if (overlap < kWrongOverlap || overlap >= kRightOverlap) {
-      outcomes.matches.push_back({{match.evidence.begin(), match.evidence.end()}, overlap >= kRightOverlap});
+      outcomes.matches.push_back(
+          {{match.evidence.begin(), match.evidence.end()}, overlap >= kRightOverlap});
     }
   }
 }
 
 void RehearseRanking(const Material& material, const std::shared_ptr<const Index>& index,
-                     const std::vector<Thing>& things, Random& random, Outcomes& outcomes) {
+                     const Cast& cast, Random& random, Outcomes& outcomes) {
   constexpr float kEmptyShare = 0.15F;
   const int side = random.Chance(0.5F) ? 128 : 256;
   cv::Mat scene = PickBackdrop(material, {side, side}, random);
-  int thing = -1;
+  int shown = -1;
   if (!random.Chance(kEmptyShare)) {
-    thing = PickThing(std::ssize(index->objects()), things.size(), random);
-    Stand(material, things[thing], cv::Point2f(side, side) / 2, random.Between(105, side), random, scene);
+    const auto [object, thing] = cast();
+    shown = object;
+    Stand(material, thing, cv::Point2f(side, side) / 2, random.Between(105, side), random, scene);
   }
   Relight(scene, 1, random);
   const Glance glance = Prepare(index, scene, Query::Task::kClassify);
   const Ranking ranking = Rank(*index, glance.retina(), glance.ReadOut());
   outcomes.rankings.push_back(
-      {{ranking.evidence.begin(), ranking.evidence.end()}, ranking.entries[0].object == thing});
+      {{ranking.evidence.begin(), ranking.evidence.end()}, ranking.entries[0].object == shown});
 }
 
 Outcomes RehearseGallery(const Material& material, const std::shared_ptr<const Model>& model,
                          int scenes, Random& random) {
-  const int enrolled = std::max(2, cvRound(scenes * kThingsPerScene));
-  std::vector<Thing> things;
   Index::Objects objects;
   // Enrolled things and strangers take their photographs from different halves of the turns.
   const int half = std::max<int>(1, material.turns.size() / 2);
   const int parity = random.Below(2);
-  for (int i = 0; i < enrolled * (1 + kStrangersPerThing); ++i) {
-    things.emplace_back(material, i % half * 2 + (i < enrolled ? parity : 1 - parity), random);
-    if (i < enrolled) objects.push_back(Learn(material, *model, things.back(), random));
+  const auto another = [&](int side) {
+    return Thing(material, random.Below(half) * 2 + side, random);
+  };
+  std::vector<Thing> enrolled;
+  for (int i = 0; i < std::max(2, cvRound(scenes * kThingsPerScene)); ++i) {
+    const bool twin = i > 0 && random.Chance(kEnrolledLookAlikeShare);
+    enrolled.push_back(twin ? enrolled.back().LookAlike(random)
+                            : Thing(material, i % half * 2 + parity, random));
+    objects.push_back(Learn(material, *model, enrolled.back(), random));
   }
+
+  // A third of the scenes meet the whole gallery, and the others small parts of it.
   Outcomes outcomes;
-  const auto index = std::make_shared<const Index>(model, objects, 0);
-  for (int i = 0; i < scenes; ++i) RehearseSearch(material, index, things, random, outcomes);
-  // A ranking's evidence depends on how many labels compete.
-  for (; !objects.empty(); objects.resize(objects.size() / 5)) {
-    const auto fewer = std::make_shared<const Index>(model, objects, 0);
-    for (int i = 0; i < scenes; ++i) RehearseRanking(material, fewer, things, random, outcomes);
+  for (int done = 0; done < scenes;) {
+    const bool whole = done == 0;
+    const int count =
+        whole ? std::ssize(objects) : cvRound(random.Ratio(0.7F, objects.size() / 2.0F));
+    const int first = random.Below(objects.size() - count + 1);
+    const auto index = std::make_shared<const Index>(
+        model, Index::Objects(objects.begin() + first, objects.begin() + first + count), 0);
+    const Cast cast = [&]() -> std::pair<int, Thing> {
+      const int object = random.Below(count);
+      if (!random.Chance(kStrangerShare)) return {object, enrolled[first + object]};
+      const bool alike =
+          random.Chance(1 - std::pow(1 - kLookAlikeChance, static_cast<float>(count)));
+      return {-1, alike ? enrolled[first + object].LookAlike(random) : another(1 - parity)};
+    };
+    for (int i = 0; i < (whole ? scenes / 3 + 1 : kScenesPerPart); ++i, ++done) {
+      RehearseSearch(material, index, cast, random, outcomes);
+      for (int j = 0; j < kRankingsPerScene; ++j)
+        RehearseRanking(material, index, cast, random, outcomes);
+    }
   }
   return outcomes;
 }
 
 }  // namespace
 
-Outcomes Rehearse(const Material& material, const std::shared_ptr<const Model>& model, int galleries,
-                  int scenes_per_gallery, uint64_t seed, const Progress& progress) {
+Outcomes Rehearse(const Material& material, const std::shared_ptr<const Model>& model,
+                  int galleries, int scenes_per_gallery, uint64_t seed, const Progress& progress) {
   std::vector<Outcomes> each(galleries);
   ForEachSeeded(galleries, seed, "calibration", progress, [&](int number, Random& random) {
     each[number] = RehearseGallery(material, model, scenes_per_gallery, random);

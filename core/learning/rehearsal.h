@@ -22,7 +22,7 @@ struct Outcomes {
 
 // Enrolls `galleries` sets of things, and runs the recognizer on scenes that hold them, strangers
 // and clutter. The model needs no calibration yet.
-Outcomes Rehearse(const Material& material, const std::shared_ptr<const Model>& model, int galleries,
-                  int scenes_per_gallery, uint64_t seed, const Progress& progress);
+Outcomes Rehearse(const Material& material, const std::shared_ptr<const Model>& model,
+                  int galleries, int scenes_per_gallery, uint64_t seed, const Progress& progress);
 
 }  // namespace ventral

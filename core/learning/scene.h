@@ -17,6 +17,12 @@ cv::Mat PickBackdrop(const Material& material, cv::Size size, Random& random);
 // Changes exposure, color and direction of the light, focus and noise. 1 is the usual `strength`.
 void Relight(cv::Mat& bgr, float strength, Random& random);
 
+// Adds the soft shadows and the glints that move over a real object from one look to the next.
+CutOut Reshade(const CutOut& view, Random& random);
+
+// Bends a view smoothly, as a soft object sags or a near one looms.
+CutOut Bend(const CutOut& view, Random& random);
+
 // Stretches along a random direction by up to `most`, as a small turn in depth does.
 Pose PickStretch(float most, Random& random);
 

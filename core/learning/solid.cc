@@ -40,7 +40,8 @@ std::array<float, kSideRings> PickProfile(Random& random) {
     const std::array<float, 4> shapes{
         std::sqrt(1.06F - std::pow(2 * down - 1, 2.0F)),
         std::lerp(narrow, 1.0F, std::clamp((down - place) * 6 + 1, 0.0F, 1.0F)),
-        std::lerp(1.0F, narrow, down * down), 0.75F + 0.25F * std::sin(down * 9 * narrow + 20 * place)};
+        std::lerp(1.0F, narrow, down * down),
+        0.75F + 0.25F * std::sin(down * 9 * narrow + 20 * place)};
     radii[ring] = kind < std::ssize(shapes) ? shapes[kind] : 1;
   }
   return radii;
@@ -61,14 +62,17 @@ std::vector<Solid::Vertex> ShapeMesh(const cv::Matx33f& stretch, const cv::Vec3f
     for (int i = 0; i < kRingVertices; ++i) {
       const float around = i / (kRingVertices - 1.0F);
       const cv::Vec2f way(std::cos(2 * kHalfTurn * around), std::sin(2 * kHalfTurn * around));
-      const cv::Vec2f power(std::pow(std::abs(way[0]), squareness - 1) * std::copysign(1.0F, way[0]),
-                            std::pow(std::abs(way[1]), squareness - 1) * std::copysign(1.0F, way[1]));
+      const cv::Vec2f power(
+          std::pow(std::abs(way[0]), squareness - 1) * std::copysign(1.0F, way[0]),
+          std::pow(std::abs(way[1]), squareness - 1) * std::copysign(1.0F, way[1]));
       const cv::Vec2f rim = way * (radius / std::pow(power.dot(way), 1 / squareness));
       const cv::Vec2f out = cv::normalize(power);
-      const cv::Vec3f normal = cap ? cv::Vec3f(0, 2 * down - 1, 0) : cv::Vec3f(out[0], slope, out[1]);
-      mesh.push_back({stretch * cv::Vec3f(rim[0], 2 * down - 1, rim[1]) + center,
-                      cv::normalize(cv::Vec3f(stretch.inv().t() * normal)),
-                      cap ? cv::Vec2f(0.5F + rim[0] / 4, 0.5F + rim[1] / 2.1F) : cv::Vec2f(around, down)});
+      const cv::Vec3f normal =
+          cap ? cv::Vec3f(0, 2 * down - 1, 0) : cv::Vec3f(out[0], slope, out[1]);
+      mesh.push_back(
+          {stretch * cv::Vec3f(rim[0], 2 * down - 1, rim[1]) + center,
+           cv::normalize(cv::Vec3f(stretch.inv().t() * normal)),
+           cap ? cv::Vec2f(0.5F + rim[0] / 4, 0.5F + rim[1] / 2.1F) : cv::Vec2f(around, down)});
     }
   }
   return mesh;
@@ -100,15 +104,17 @@ void FillTriangle(const Solid::Vertex& a, const Solid::Vertex& b, const Solid::V
 
 }  // namespace
 
-Solid::Solid(uint64_t seed) {
-  Random random(seed);
-  elevation_degrees_ = random.Between(8, 35);
-  gloss_ = random.Chance(0.5F) ? random.Between(30, 160) : 0;
-  toward_light_ = cv::normalize(cv::Vec3f{random.Within(0.7F), random.Between(-1, -0.2F), -1});
-  const int bodies = random.Chance(0.55F) ? 1 : 2 + random.Below(2);
+Solid::Solid(uint64_t seed, uint64_t variant) {
+  Random family(seed);
+  Random own(seed, variant + 1);
+  elevation_degrees_ = family.Between(8, 35);
+  gloss_ = family.Chance(0.5F) ? family.Between(30, 160) : 0;
+  toward_light_ = cv::normalize(cv::Vec3f{family.Within(0.7F), family.Between(-1, -0.2F), -1});
+  const int bodies = own.Chance(0.55F) ? 1 : 2 + own.Below(2);
   cv::Vec3f main_radii;
   for (int i = 0; i < bodies; ++i) {
-    cv::Vec3f radii{random.Ratio(0.35F, 1), random.Ratio(0.35F, 1), 0};
+    Random& random = i == 0 ? family : own;
+    cv::Vec3f radii{random.Ratio(0.3F, 1), random.Ratio(0.3F, 1) * own.Ratio(0.8F, 1.25F), 0};
     radii[2] = radii[0] * (random.Chance(0.55F) ? 1 : random.Between(0.4F, 1));
     cv::Vec3f center;
     float lean = 0;
@@ -117,11 +123,13 @@ Solid::Solid(uint64_t seed) {
     } else {
       radii *= random.Between(0.35F, 0.7F);
       center = cv::normalize(cv::Vec3f{random.Within(1), random.Within(1), random.Within(1)})
-                   .mul(main_radii) * 0.9F;
+                   .mul(main_radii) *
+               0.9F;
       lean = random.Chance(0.5F) ? 0 : random.Within(90);
     }
     Body body{ShapeMesh(Rotation(2, lean) * cv::Matx33f::diag(radii), center, random), {}};
-    body.paint = i > 0 && random.Chance(0.55F) ? bodies_[0].paint : GeneratePaint(random);
+    body.paint =
+        i > 0 && own.Chance(0.55F) ? bodies_[0].paint : GeneratePaint(PickColor(random), own);
     for (const Vertex& vertex : body.mesh) {
       extent_ = std::max(extent_, 2 * static_cast<float>(cv::norm(vertex.position)));
     }
@@ -129,10 +137,11 @@ Solid::Solid(uint64_t seed) {
   }
 }
 
-CutOut Solid::Render(float turn_degrees, int size, float raise_degrees) const {
+CutOut Solid::Render(float turn_degrees, int size, float raise_degrees, float swing_degrees) const {
   const cv::Matx33f camera =
       Rotation(0, elevation_degrees_ + raise_degrees) * Rotation(1, turn_degrees);
-  const cv::Vec3f toward_glint = cv::normalize(toward_light_ + cv::Vec3f(0, 0, -1));
+  const cv::Vec3f toward_light = Rotation(1, swing_degrees) * toward_light_;
+  const cv::Vec3f toward_glint = cv::normalize(toward_light + cv::Vec3f(0, 0, -1));
   const int side = size + 4;
   cv::Mat_<cv::Vec3b> bgr(side, side, cv::Vec3b(90, 90, 90));
   cv::Mat_<float> depth(side, side, static_cast<float>(side));
@@ -150,7 +159,7 @@ CutOut Solid::Render(float turn_degrees, int size, float raise_degrees) const {
           std::clamp(cvFloor(at.paint[1] * body.paint.rows), 0, body.paint.rows - 1),
           std::clamp(cvFloor(at.paint[0] * body.paint.cols), 0, body.paint.cols - 1));
       const float glint = std::max(0.0F, (normal.dot(toward_glint) - 0.96F) * 25);
-      bgr(y, x) = color * (0.4F + 0.65F * std::max(0.0F, normal.dot(toward_light_))) +
+      bgr(y, x) = color * (0.4F + 0.65F * std::max(0.0F, normal.dot(toward_light))) +
                   cv::Vec3f::all(gloss_ * glint * glint);
     };
     for (int i = 0; i + kRingVertices + 1 < std::ssize(mesh); ++i) {

@@ -11,11 +11,13 @@ namespace ventral {
 // A generated object: one to three shaded, painted bodies. Each seed gives another one.
 class Solid {
  public:
-  explicit Solid(uint64_t seed);
+  // Variants of one seed are look-alikes: about the same main body and color, with other details.
+  explicit Solid(uint64_t seed, uint64_t variant = 0);
 
   // The object turned about its upright axis, where `size` pixels span its largest extent. The
-  // camera can be raised from the object's usual elevation.
-  [[nodiscard]] CutOut Render(float turn_degrees, int size, float raise_degrees = 0) const;
+  // camera can be raised from the object's usual elevation, and the light swung to the side.
+  [[nodiscard]] CutOut Render(float turn_degrees, int size, float raise_degrees = 0,
+                              float swing_degrees = 0) const;
 
   struct Vertex {
     cv::Vec3f position;  // x to the right, y down, z away.

@@ -15,22 +15,26 @@ constexpr int kSolidPixels = 190;       // Its views come out near 150 pixels lo
 // Turns hues about the gray axis, and scales saturation and brightness.
 cv::Matx33f PickRecoloring(Random& random) {
   const float angle = random.Chance(0.25F) ? 0 : random.Within(std::numbers::pi_v<float>);
-  const float saturation = random.Chance(0.2F) ? random.Between(0, 0.4F) : random.Between(0.6F, 1.6F);
+  const float saturation =
+      random.Chance(0.2F) ? random.Between(0, 0.4F) : random.Between(0.6F, 1.6F);
   const cv::Matx33f gray = cv::Matx33f::all(1.0F / 3);
-  const cv::Matx33f across = cv::Matx33f(0, -1, 1, 1, 0, -1, -1, 1, 0) * std::numbers::inv_sqrt3_v<float>;
-  const cv::Matx33f turned = (cv::Matx33f::eye() - gray) * std::cos(angle) + across * std::sin(angle);
+  const cv::Matx33f across =
+      cv::Matx33f(0, -1, 1, 1, 0, -1, -1, 1, 0) * std::numbers::inv_sqrt3_v<float>;
+  const cv::Matx33f turned =
+      (cv::Matx33f::eye() - gray) * std::cos(angle) + across * std::sin(angle);
   return (gray + turned * saturation) * random.Between(0.55F, 1.1F);
 }
 
 }  // namespace
 
-Thing::Thing(const Material& material, int turn, Random& random) {
+Thing::Thing(const Material& material, int turn, Random& random) : material_(&material) {
   if (!material.turns.empty() && random.Chance(kPhotographedShare)) {
     turn_ = &material.turns[turn % material.turns.size()];
     recolor_ = PickRecoloring(random);
     return;
   }
-  solid_.emplace(random.Seed());
+  seed_ = random.Seed();
+  solid_.emplace(seed_);
   if (random.Chance(kPrintedShare)) {
     const int side = kSolidPixels + 8;
     print_ = PickBackdrop(material, {side, side}, random);
@@ -38,10 +42,24 @@ Thing::Thing(const Material& material, int turn, Random& random) {
   }
 }
 
-CutOut Thing::View(float turn_degrees, float raise_degrees) const {
+Thing Thing::LookAlike(Random& random) const {
+  Thing other = *this;
+  if (solid_) {
+    other.solid_.emplace(seed_, random.Seed());
+    if (!print_.empty()) other.print_ = PickBackdrop(*material_, print_.size(), random);
+  } else {
+    // Collections tend to keep objects of a kind next to each other.
+    const std::vector<Turn>& turns = material_->turns;
+    other.turn_ = &turns[(turn_ - turns.data() + 1) % turns.size()];
+    if (other.turn_ == turn_) other.recolor_ = PickRecoloring(random);
+  }
+  return other;
+}
+
+CutOut Thing::View(float turn_degrees, float raise_degrees, float swing_degrees) const {
   CutOut view;
   if (solid_) {
-    view = solid_->Render(turn_degrees, kSolidPixels, raise_degrees);
+    view = solid_->Render(turn_degrees, kSolidPixels, raise_degrees, swing_degrees);
     if (print_.empty()) return view;
     const cv::Size spare = print_.size() - view.bgr.size();
     view.bgr = print_(cv::Rect(cv::Point(spare / 2), view.bgr.size()));

@@ -16,11 +16,17 @@ class Thing {
   // `turn` picks the photographed object, if it comes to one.
   Thing(const Material& material, int turn, Random& random);
 
-  // Photographs give their nearest view, and cannot be raised.
-  [[nodiscard]] CutOut View(float turn_degrees, float raise_degrees = 0) const;
+  // Another thing of about the same shape and color.
+  [[nodiscard]] Thing LookAlike(Random& random) const;
+
+  // As Solid::Render. Photographs give their nearest view, as it was taken.
+  [[nodiscard]] CutOut View(float turn_degrees, float raise_degrees = 0,
+                            float swing_degrees = 0) const;
 
  private:
+  const Material* material_;
   const Turn* turn_ = nullptr;
+  uint64_t seed_ = 0;
   cv::Matx33f recolor_ = cv::Matx33f::eye();
   std::optional<Solid> solid_;
   cv::Mat print_;

@@ -9,28 +9,51 @@ namespace ventral {
 namespace {
 
 constexpr int kWords = 1024;
-constexpr size_t kCohortScenes = 128;  // 12 KB each in the model file.
+constexpr size_t kCohortScenes = 128;         // 12 KB each in the model file.
 constexpr int kSceneCells = kCohortSide + 2;  // The outermost cells see past the picture's edge.
 constexpr int kClusteringRounds = 12;
 
-// k-means on the unit sphere.
-std::vector<Cell> Cluster(const std::vector<Cell>& cells, Random& random) {
+std::vector<int> NearestCenters(const std::vector<Cell>& cells, const std::vector<Cell>& centers) {
   std::vector<const Cell*> queries;
   queries.reserve(cells.size());
   for (const Cell& cell : cells) queries.push_back(&cell);
-  std::vector<Cell> words(kWords);
-  for (Cell& word : words) word = random.Pick(cells);
-  for (int round = 0; round < kClusteringRounds; ++round) {
-    const std::vector<Neighbors> nearest = SearchAll(queries, PackCells(words));
-    std::vector<std::array<float, kCellNumbers>> sums(kWords);
-    const auto add = [&](const Cell& cell, int word) {
-      for (int i = 0; i < kCellNumbers; ++i) sums[word][i] += cell[i];
-    };
-    for (int word = 0; word < kWords; ++word) add(words[word], word);  // So that none is left empty.
-    for (size_t i = 0; i < cells.size(); ++i) add(cells[i], nearest[i].Id(nearest[i].BestLane()));
-    MakeCells(sums[0].data(), kWords, words.data());
+  std::vector<int> nearest;
+  nearest.reserve(cells.size());
+  for (const Neighbors& found : SearchAll(queries, PackCells(centers))) {
+    nearest.push_back(found.Id(found.BestLane()));
   }
-  return words;
+  return nearest;
+}
+
+// k-means on the unit sphere.
+std::vector<Cell> Cluster(const std::vector<Cell>& cells, int count, Random& random) {
+  std::vector<Cell> centers(count);
+  for (Cell& center : centers) center = random.Pick(cells);
+  for (int round = 0; round < kClusteringRounds; ++round) {
+    const std::vector<int> nearest = NearestCenters(cells, centers);
+    std::vector<float> sums(centers.size() * kCellNumbers);
+    const auto add = [&](const Cell& cell, int center) {
+      for (int i = 0; i < kCellNumbers; ++i) sums[center * kCellNumbers + i] += cell[i];
+    };
+    for (int i = 0; i < count; ++i) add(centers[i], i);  // So that none is left empty.
+    for (size_t i = 0; i < cells.size(); ++i) add(cells[i], nearest[i]);
+    MakeCells(sums.data(), count, centers.data());
+  }
+  return centers;
+}
+
+std::vector<Cell> ShadeWords(const std::vector<Cell>& cells, const std::vector<Cell>& words,
+                             Random& random) {
+  std::vector<std::vector<Cell>> members;
+  members.reserve(words.size());
+  for (const Cell& word : words) members.push_back({word});
+  const std::vector<int> nearest = NearestCenters(cells, words);
+  for (size_t i = 0; i < cells.size(); ++i) members[nearest[i]].push_back(cells[i]);
+  std::vector<Cell> shades;
+  for (const std::vector<Cell>& of_word : members) {
+    std::ranges::copy(Cluster(of_word, kBlockCells, random), std::back_inserter(shades));
+  }
+  return shades;
 }
 
 // A room, one thing at about the fine scale, or four at about the coarse one.
@@ -60,11 +83,13 @@ void LearnVocabulary(const Material& material, int scenes, uint64_t seed, const 
   ForEachSeeded(scenes, seed, "words", progress, [&](int number, Random& random) {
     const CellGrid grid = readout.Read(cortex.Respond(StageScene(material, number, random)));
     for (size_t y = 0; y < kCohortSide; ++y) {
-      std::copy_n(&grid.At(1, static_cast<int>(y) + 1), kCohortSide, &cells[number * kKept + y * kCohortSide]);
+      std::copy_n(&grid.At(1, static_cast<int>(y) + 1), kCohortSide,
+                  &cells[number * kKept + y * kCohortSide]);
     }
   });
   Random random(seed, scenes);
-  weights.words = Cluster(cells, random);
+  weights.words = Cluster(cells, kWords, random);
+  weights.shades = ShadeWords(cells, weights.words, random);
   cells.resize(std::min(cells.size(), kCohortScenes * kKept));
   weights.cohort = std::move(cells);
 }

@@ -8,18 +8,15 @@
 namespace ventral {
 namespace {
 
-constexpr float kPriorCells = 6;  // Cells at chance that every pattern's mean is padded with.
-constexpr float kSharpness = 14;  // How much a better match outweighs a nearer one.
+constexpr float kPriorCells = 6;    // Cells at chance that every pattern's mean is padded with.
+constexpr float kNoMatch = 0.45F;   // Below chance; such a match says nothing of position.
 constexpr float kLeastPull = 0.1F;  // Below chance; a cell that matches worse does not pull at all.
 // What it costs to move the pattern, relative to the cells' own pull.
 constexpr float kScaleStiffness = 0.03F;
 constexpr float kShapeStiffness = 0.25F;
 
-struct Round {
-  int reach;     // Cells searched around each predicted position.
-  float spread;  // Expected distance from it, in cells.
-};
-constexpr std::array<Round, 3> kRounds{{{2, 1.3F}, {1, 0.9F}, {1, 0.7F}}};
+// How far from its predicted position a cell looks for its match in each round, in cells.
+constexpr std::array<float, 3> kReaches{3.2F, 2.2F, 1.7F};
 
 struct Pull {
   cv::Point2f toward;
@@ -28,38 +25,47 @@ struct Pull {
 
 // The mean position of a cell's matches. Along an edge or on a plain surface, where all match
 // alike, that is where the cell already is.
-Pull PullOn(const Comparison& comparison, size_t cell, cv::Point2f position, const Round& round) {
-  const cv::Point own(cvFloor(position.x), cvFloor(position.y));
-  const float falloff = 0.5F / (round.spread * round.spread);
-  cv::Point2f sum;
-  float total = 1e-20F;
-  float best = -kLeastPull;
-  for (int y = own.y - round.reach; y <= own.y + round.reach; ++y) {
-    for (int x = own.x - round.reach; x <= own.x + round.reach; ++x) {
-      const float match = comparison.At(cell, x, y);
-      if (match < -2 * kLeastPull) continue;
-      const cv::Point2f off = cv::Point2f(x + 0.5F, y + 0.5F) - position;
-      const float weight = std::exp(kSharpness * match - falloff * off.dot(off));
-      sum += off * weight;
-      total += weight;
-      best = std::max(best, match);
-    }
+Pull PullOn(const Comparison& comparison, size_t cell, cv::Point2f position, float reach) {
+  const Comparison::Window window = comparison.Around(cell, position);
+  const auto nearness = [&](Four offsets) {
+    const Four inside = Max(1 - offsets * offsets * (1 / (reach * reach)), Four{});
+    return inside * inside * inside;
+  };
+  const Four across = nearness(window.dx);
+  const Four down = nearness(window.dy);
+  Four total{};
+  Four lower{};
+  Four best = Four{} - kLeastPull;
+  for (int row = 0; row < 4; ++row) {
+    // The eighth power stands in for an exponential: 0.05 more of a match counts about double.
+    Four weight = Max(window.matches[row] + kNoMatch, Four{});
+    for (int i = 0; i < 3; ++i) weight *= weight;
+    weight *= across * down[row];
+    total += weight;
+    lower += weight * window.dy[row];
+    best = Max(best, window.matches[row]);
   }
-  return {position + sum / total, best + kLeastPull};
+  const cv::Point2f sum(Sum(total * window.dx), Sum(lower));
+  return {position + sum / (Sum(total) + 1e-20F), Largest(best) + kLeastPull};
 }
 
 // Weighted least squares for the map p + t + [[s + u, v - r], [v + r, s - u]] p, whose terms scale
 // (s), turn (r) and distort (u, v) the pattern.
-Pose Refit(const Comparison& comparison, const Pose& shift, const Round& round) {
-  cv::Matx33f moments;  // Of (x, y, 1) with itself.
-  cv::Matx23f pulls;    // Of the displacement with (x, y, 1).
+Pose Refit(const Comparison& comparison, const Pose& shift, float reach) {
+  std::array<Four, 5> sums{};  // Of (x, y, 1) times x, y, 1 and the displacement.
   for (size_t cell = 0; cell < comparison.pattern().size(); ++cell) {
     const cv::Point2f p = comparison.pattern()[cell].center();
-    const Pull pull = PullOn(comparison, cell, shift(p), round);
-    const cv::Matx13f weighted = cv::Matx13f(p.x, p.y, 1) * pull.strength;
-    moments += cv::Matx31f(p.x, p.y, 1) * weighted;
-    pulls += cv::Matx21f(pull.toward.x - p.x, pull.toward.y - p.y) * weighted;
+    const Pull pull = PullOn(comparison, cell, shift(p), reach);
+    const Four weighted = Four{p.x, p.y, 1, 0} * pull.strength;
+    sums[0] += weighted * p.x;
+    sums[1] += weighted * p.y;
+    sums[2] += weighted;
+    sums[3] += weighted * (pull.toward.x - p.x);
+    sums[4] += weighted * (pull.toward.y - p.y);
   }
+  const cv::Matx<float, 5, 4> products(reinterpret_cast<const float*>(sums.data()));
+  const cv::Matx33f moments = products.get_minor<3, 3>(0, 0);
+  const cv::Matx23f pulls = products.get_minor<2, 3>(3, 0);
   // Each row of the map as a function of (s, r, u, v, tx, ty).
   const cv::Matx<float, 3, 6> top{1, 0, 1, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0, 0, 0, 0, 1, 0};
   const cv::Matx<float, 3, 6> bottom{0, 1, 0, 1, 0, 0, 1, 0, -1, 0, 0, 0, 0, 0, 0, 0, 0, 1};
@@ -95,7 +101,7 @@ Alignment Slide(const Comparison& comparison) {
 
 Alignment Align(const Comparison& comparison, const Pose& start) {
   Pose shift = start;
-  for (const Round& round : kRounds) shift = Refit(comparison, shift, round);
+  for (const float reach : kReaches) shift = Refit(comparison, shift, reach);
   const Pattern& pattern = comparison.pattern();
   float sum = 0;
   for (size_t cell = 0; cell < pattern.size(); ++cell) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/recognition/fixation.h"
+#include "core/recognition/comparison.h"
 #include "core/recognition/pose.h"
 
 namespace ventral {

@@ -1,24 +1,51 @@
 #include "core/recognition/cell_index.h"
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace ventral {
+namespace {
+
+constexpr int kBlocksPerProbe =
+    20;  // More finds slender objects a little more often, and costs time.
+
+// Calls visit(lane) for the lanes from best to worst, until it returns false.
+void InOrder(Neighbors neighbors, const auto& visit) {
+  for (int i = 0; i < kBlockCells; ++i) {
+    const int lane = neighbors.BestLane();
+    if (!visit(lane)) return;
+    neighbors.similarities[lane] = kNoCell - 1;
+  }
+}
+
+}  // namespace
 
 CellIndex::CellIndex(const Model& model, std::span<const Entry> entries) {
-  const size_t words = model.weights().words.size();
-  const auto word_of = [&](const Entry& entry) { return entry.stored->word % words; };
-  std::vector<int> filed(words);
-  for (const Entry& entry : entries) ++filed[word_of(entry)];
-  first_blocks_.push_back(0);
-  for (int& count : filed) {
-    first_blocks_.push_back(first_blocks_.back() + (count + kBlockCells - 1) / kBlockCells);
-    count = 0;
+  const size_t shades = model.weights().shades.size();
+  const auto shade_of = [&](const Entry& entry) { return entry.stored->shade % shades; };
+  std::vector<int> places(shades);
+  for (const Entry& entry : entries) ++places[shade_of(entry)];
+  const auto run = [](int first, int end) {
+    return Run{first / kBlockCells,
+               first == end ? 0 : (end - 1) / kBlockCells - first / kBlockCells + 1};
+  };
+  runs_.resize(shades);
+  int end = 0;
+  for (size_t shade = 0; shade < shades;) {
+    const int word_start = end;
+    for (int i = 0; i < kBlockCells; ++i, ++shade) {
+      runs_[shade] = run(end, end + places[shade]);
+      end += std::exchange(places[shade], end);
+    }
+    runs_.push_back(run(word_start, end));
+    end = word_start + runs_.back().blocks * kBlockCells;
   }
-  blocks_.resize(first_blocks_.back());
-  origins_.resize(blocks_.size() * kBlockCells);
+  blocks_.resize(end / kBlockCells);
+  origins_.resize(end);
   for (const Entry& entry : entries) {
     const StoredCell& stored = *entry.stored;
-    const int id = first_blocks_[word_of(entry)] * kBlockCells + filed[word_of(entry)]++;
+    const int id = places[shade_of(entry)]++;
     blocks_[id / kBlockCells].Set(id % kBlockCells, stored.cell, stored.chance);
     origins_[id] = {entry.view, stored.x, stored.y, stored.tilt};
   }
@@ -26,36 +53,47 @@ CellIndex::CellIndex(const Model& model, std::span<const Entry> entries) {
 
 std::vector<Neighbors> CellIndex::Search(const Model& model, std::span<const Cell* const> queries,
                                          int probes) const {
-  // Queries are grouped by word, so that each list comes from memory once.
-  std::vector<Neighbors> nearest_words = SearchAll(queries, model.words());
-  std::vector<int> probed;
-  probed.reserve(queries.size() * probes);
-  std::vector<int> ends(first_blocks_.size());
-  for (Neighbors& nearest : nearest_words) {
-    for (int probe = 0; probe < probes; ++probe) {
-      const int lane = nearest.BestLane();
-      probed.push_back(nearest.Id(lane));
-      ++ends[probed.back() + 1];
-      nearest.similarities[lane] = kNoCell;
-    }
+  const int shades = std::ssize(model.weights().shades);
+  const std::vector<Neighbors> words = SearchAll(queries, model.words());
+  std::vector<std::pair<int, int>> reads;  // A run and a query.
+  for (int query = 0; query < std::ssize(queries); ++query) {
+    int probed = 0;
+    InOrder(words[query], [&](int word_lane) {
+      const int word = words[query].Id(word_lane);
+      if (runs_[shades + word].blocks <= 2 * kBlocksPerProbe) {
+        reads.emplace_back(shades + word, query);
+      } else {
+        Neighbors nearest;
+        CompareCells(queries.subspan(query, 1), {&model.shades()[word], 1},
+                     nearest.similarities.data());
+        int blocks = 0;
+        InOrder(nearest, [&](int lane) {
+          reads.emplace_back(word * kBlockCells + lane, query);
+          blocks += runs_[word * kBlockCells + lane].blocks;
+          return blocks < kBlocksPerProbe;
+        });
+      }
+      return ++probed < probes;
+    });
   }
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
 
+  // Queries are grouped by run, so that each comes from memory once.
+  std::vector<int> ends(runs_.size() + 1);
+  for (const auto& [run, query] : reads) ++ends[run + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
   std::vector<Neighbors> neighbors(queries.size());
-  std::vector<const Cell*> grouped(probed.size());
-  std::vector<Neighbors*> targets(probed.size());
-  for (size_t i = 0; i < probed.size(); ++i) {
-    const int place = ends[probed[i]]++;
-    grouped[place] = queries[i / probes];
-    targets[place] = &neighbors[i / probes];
+  std::vector<const Cell*> grouped(reads.size());
+  std::vector<Neighbors*> targets(reads.size());
+  for (const auto& [run, query] : reads) {
+    grouped[ends[run]] = queries[query];
+    targets[ends[run]++] = &neighbors[query];
   }
-  for (size_t word = 0, start = 0; word + 1 < ends.size(); start = ends[word++]) {
-    const size_t count = ends[word] - start;
+  for (size_t run = 0, start = 0; run < runs_.size(); start = ends[run++]) {
+    const size_t count = ends[run] - start;
     if (count == 0) continue;
-    const int first = first_blocks_[word];
     FindNeighbors(std::span(grouped).subspan(start, count),
-                  std::span(blocks_).subspan(first, first_blocks_[word + 1] - first), first,
-                  std::span(targets).subspan(start, count));
+                  std::span(blocks_).subspan(runs_[run].first_block, runs_[run].blocks),
+                  runs_[run].first_block, std::span(targets).subspan(start, count));
   }
   return neighbors;
 }

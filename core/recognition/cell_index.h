@@ -29,7 +29,8 @@ class CellIndex {
   CellIndex() = default;
   CellIndex(const Model& model, std::span<const Entry> entries);
 
-  // The neighbors of each query among the cells under its `probes` nearest words.
+  // The neighbors of each query among the cells under its `probes` nearest words. Of a long list
+  // only the nearest shades are read, so the cost hardly grows with the gallery.
   [[nodiscard]] std::vector<Neighbors> Search(const Model& model,
                                               std::span<const Cell* const> queries,
                                               int probes) const;
@@ -38,7 +39,13 @@ class CellIndex {
   [[nodiscard]] const Origin& origin(int id) const { return origins_[id]; }
 
  private:
-  std::vector<int> first_blocks_;  // Of each word's list, then the end of the last.
+  // A word's cells start a new block, and lie in the order of their shades.
+  struct Run {
+    int first_block = 0;
+    int blocks = 0;
+  };
+
+  std::vector<Run> runs_;  // For each shade, and then for each word.
   std::vector<CellBlock> blocks_;
   std::vector<Origin> origins_;
 };

@@ -7,8 +7,9 @@ namespace ventral {
 namespace {
 
 constexpr int kSearchProbes = 3;
-constexpr int kPlaces = 24;
-constexpr int kMatches = 10;
+constexpr int kPlaces = 16;
+constexpr int kMatches = 6;
+constexpr float kUsualCells = 3500;     // In the pyramid of a 4:3 frame at the default size.
 constexpr float kRivalOverlap = 0.45F;  // Two objects cannot both fill boxes that overlap more.
 constexpr float kPartOf = 0.7F;         // Of the smaller box, inside the other.
 
@@ -27,13 +28,17 @@ std::vector<Match> FindMatches(const Index& index, const Retina& retina, const P
   const std::vector<Neighbors> neighbors =
       index.coarse().Search(index.model(), pyramid.AllCells(), kSearchProbes);
   const Ballot ballot{index, index.coarse(), kCoarseCells, pyramid, neighbors};
-  return Verify(index, retina, FindPlaces(ballot, kPlaces), kMatches);
+  // A search for smaller objects meets more clutter, and has room for more objects.
+  const float breadth = std::sqrt(std::max(1.0F, neighbors.size() / kUsualCells));
+  return Verify(index, retina, FindPlaces(ballot, cvRound(kPlaces * breadth)),
+                cvRound(kMatches * breadth));
 }
 
 std::vector<Detection> Decide(const Index& index, const std::vector<Match>& matches) {
   std::vector<Contender> contenders;
   for (const Match& match : matches) {
-    contenders.push_back({&match, std::exp(1.0 * index.model().weights().match.LogOdds(match.evidence))});
+    contenders.push_back(
+        {&match, std::exp(1.0 * index.model().weights().match.LogOdds(match.evidence))});
   }
   std::ranges::stable_sort(contenders, std::greater(), &Contender::odds);
 
@@ -43,20 +48,20 @@ std::vector<Detection> Decide(const Index& index, const std::vector<Match>& matc
     // One of the objects that claim this place is there, or none is.
     std::vector<Contender> claims;
     std::erase_if(contenders, [&](const Contender& other) {
-      const int object = other.match->place.object;
+      const int object = other.match->object;
       const bool same_place = Overlap(winner.box, other.match->box) > kRivalOverlap;
       if (same_place && std::ranges::none_of(claims, [&](const Contender& claim) {
-            return claim.match->place.object == object;
+            return claim.match->object == object;
           })) {
         claims.push_back(other);
       }
       return same_place ||
-             (object == winner.place.object && Containment(winner.box, other.match->box) > kPartOf);
+             (object == winner.object && Containment(winner.box, other.match->box) > kPartOf);
     });
     double total = 1;
     for (const Contender& claim : claims) total += claim.odds;
     const auto share = [&](const Contender& claim) {
-      return LabelScore{index.objects()[claim.match->place.object]->label,
+      return LabelScore{index.objects()[claim.match->object]->label,
                         static_cast<float>(claim.odds / total)};
     };
     const cv::Point top_left = winner.box.tl();
@@ -64,9 +69,9 @@ std::vector<Detection> Decide(const Index& index, const std::vector<Match>& matc
     detections.push_back({.label = share(claims[0]).label,
                           .score = share(claims[0]).score,
                           .box = {top_left, bottom_right},
-                          .view_id = winner.place.view->id,
-                          .turn_degrees = winner.place.view->turn_degrees,
-                          .tilt_degrees = winner.place.pose.TiltDegrees(),
+                          .view_id = winner.view->id,
+                          .turn_degrees = winner.view->turn_degrees,
+                          .tilt_degrees = winner.pose.TiltDegrees(),
                           .runner_up = {}});
     if (claims.size() > 1) detections.back().runner_up = share(claims[1]);
   }

@@ -46,15 +46,16 @@ void MeasureMatches(const Fixation& fixation, const Comparison& comparison, cons
     halves[stored.x < 0 ? 0 : 1].Add(match);
     halves[stored.y < 0 ? 2 : 3].Add(match);
     for (const cv::Point step : {cv::Point(2, 0), {-2, 0}, {0, 2}, {0, -2}}) {
-      displaced.Add(comparison.At(cell, cvFloor(position.x) + step.x, cvFloor(position.y) + step.y));
+      displaced.Add(
+          comparison.At(cell, cvFloor(position.x) + step.x, cvFloor(position.y) + step.y));
     }
     chance.Add(stored.chance / kSameCell);
     promise.Add(stored.Promise() / kSameCell);
   }
   constexpr float kNothingSeen = -0.5F;
   const float mean = near.Or(kNothingSeen);
-  const auto [worst_half, best_half] = std::minmax(
-      {halves[0].Or(mean), halves[1].Or(mean), halves[2].Or(mean), halves[3].Or(mean)});
+  const auto [worst_half, best_half] =
+      std::minmax({halves[0].Or(mean), halves[1].Or(mean), halves[2].Or(mean), halves[3].Or(mean)});
   evidence[kExactMatch] = exact.Or(mean);
   evidence[kNearMatch] = mean;
   evidence[kLowMatch] = Quantile(matches, 0.15F);
@@ -82,15 +83,16 @@ cv::Vec3f LogColor(const cv::Vec3f& bgr) {
 
 void MeasureColors(const Fixation& fixation, const Pattern& pattern, const Pose& shift,
                    Evidence& evidence) {
-  constexpr int kCovered = 230;       // Of 255; other cells mix in the background.
+  constexpr int kCovered = 230;        // Of 255; other cells mix in the background.
   constexpr float kHiddenCell = 0.3F;  // A residual beyond this tells no more.
   const cv::Mat& pixels = fixation.pixels();
   std::vector<cv::Vec3f> stored_colors;
   std::vector<cv::Vec3f> seen_colors;
   for (const StoredCell& stored : pattern) {
     const cv::Point2f position = shift(stored.center());
-    const cv::Point corner = (position + cv::Point2f(fixation.half().width - 0.5F,
-                                                     fixation.half().height - 0.5F)) * kCellPixels;
+    const cv::Point corner =
+        (position + cv::Point2f(fixation.half().width - 0.5F, fixation.half().height - 0.5F)) *
+        kCellPixels;
     const cv::Rect patch(corner, cv::Size(kCellPixels, kCellPixels));
     if (stored.bgra[3] < kCovered || !fixation.IsInFrame(position) ||
         (patch & cv::Rect({}, pixels.size())) != patch) {
@@ -140,16 +142,49 @@ void MeasureColors(const Fixation& fixation, const Pattern& pattern, const Pose&
   evidence[kContrastChange] = std::abs(std::log(seen_spread / stored_spread));
 }
 
+void MeasureRim(const Fixation& fixation, const std::vector<RimPoint>& rim, const Pose& shift,
+                Evidence& evidence) {
+  constexpr float kClearEdge = 0.3F;  // In log color; a stronger edge tells no more.
+  constexpr float kStepPixels = 2.5F;
+  const cv::Mat& pixels = fixation.pixels();
+  const Pose to_cells = shift * Pose::Similar(kFineCells, 0);
+  std::vector<float> contrasts;
+  Mean mean;
+  for (const RimPoint& point : rim) {
+    const cv::Point2f position = to_cells(point.at);
+    if (!fixation.IsInFrame(position)) continue;
+    const cv::Point2f at = (position + cv::Point2f(cv::Point(fixation.half()))) * kCellPixels;
+    const cv::Point2f step = Pose{shift.linear, {}}(point.normal) * kStepPixels;
+    std::array<cv::Vec3f, 5> across;
+    for (int i = 0; i < std::ssize(across); ++i) {
+      const cv::Point2f sample = at + step * (i - 2);
+      across[i] = LogColor(pixels.at<cv::Vec3b>(std::clamp(cvFloor(sample.y), 0, pixels.rows - 1),
+                                                std::clamp(cvFloor(sample.x), 0, pixels.cols - 1)));
+    }
+    float strongest = 0;
+    for (size_t i = 0; i + 2 < across.size(); ++i) {
+      const cv::Vec3f change = across[i + 2] - across[i];
+      strongest = std::max(strongest, std::sqrt(change.dot(change)));
+    }
+    contrasts.push_back(std::min(1.0F, strongest / kClearEdge));
+    mean.Add(contrasts.back());
+  }
+  evidence[kRimContrast] = mean.Or(0);
+  evidence[kWeakRim] = Quantile(contrasts, 0.2F);
+}
+
 }  // namespace
 
-Evidence WeighEvidence(const Fixation& fixation, const Comparison& comparison, const Pose& shift,
-                       float coarse_fit, float whole_chance) {
+Evidence WeighEvidence(const ViewFeatures& view, const Fixation& fixation, const Pose& shift,
+                       float coarse_fit, size_t objects) {
   Evidence evidence{};
-  MeasureMatches(fixation, comparison, shift, evidence);
-  MeasureColors(fixation, comparison.pattern(), shift, evidence);
+  MeasureMatches(fixation, Comparison(view.fine, fixation), shift, evidence);
+  MeasureRim(fixation, view.silhouette.rim, shift, evidence);
+  MeasureColors(fixation, view.fine, shift, evidence);
   const Pose pose = fixation.PoseOf(shift);
   evidence[kCoarseMatch] = coarse_fit;
-  evidence[kWholeChance] = whole_chance;
+  evidence[kWholeChance] = view.chance;
+  evidence[kLogObjects] = std::log(static_cast<float>(objects));
   evidence[kDistortion] = pose.Distortion();
   evidence[kTilt] = std::abs(pose.TiltDegrees()) / 180;
   evidence[kEnlargement] = std::max(0.0F, std::log(kFineCells * kCellPixels / pose.Scale()));

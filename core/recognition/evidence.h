@@ -7,8 +7,7 @@
 
 namespace ventral {
 
-// What the calibration weighs. A "match" is a cell's similarity less its chance. None of these
-// depends on what else is enrolled, so a score means the same in any gallery.
+// What the calibration weighs. A "match" is a cell's similarity less its chance.
 enum Measurement {
   kExactMatch,          // Mean, with each cell held to its place.
   kNearMatch,           // Mean, with each cell free to move a little.
@@ -35,14 +34,17 @@ enum Measurement {
   kBrightnessResidual,  //
   kShading,             // Correlation of the view's and the frame's brightness.
   kContrastChange,      // Log of the ratio of their spreads, either way.
+  kRimContrast,         // Mean change of color across the view's outline.
+  kWeakRim,             // A low quantile of it: clutter seldom has an edge all the way around.
+  kLogObjects,          // In the gallery. Each is one more chance to resemble a stranger.
   kMeasurementCount,
 };
 static_assert(kMeasurementCount == kMatchMeasurements);
 
 using Evidence = std::array<float, kMatchMeasurements>;
 
-// Measures a fine pattern that has been aligned with a fixation.
-Evidence WeighEvidence(const Fixation& fixation, const Comparison& comparison, const Pose& shift,
- float coarse_fit, float whole_chance);
+// Measures a view whose fine pattern has been aligned with a fixation.
+Evidence WeighEvidence(const ViewFeatures& view, const Fixation& fixation, const Pose& shift,
+                       float coarse_fit, size_t objects);
 
 }  // namespace ventral

@@ -35,36 +35,4 @@ class Fixation {
   std::vector<CellBlock> blocks_;
 };
 
-// How far above chance each cell of a pattern matches each cell of a fixation, where 1 is the
-// similarity of a cell to itself.
-class Comparison {
- public:
-  Comparison(const Pattern& pattern, const Fixation& fixation);
-
-  [[nodiscard]] const Pattern& pattern() const { return *pattern_; }
-
-  // At the fixation's cell whose top left corner is (x, y).
-  [[nodiscard]] float At(size_t cell, int x, int y) const {
-    if (x < -half_.width || x >= half_.width || y < -half_.height || y >= half_.height) {
-      return kUnseen;
-    }
-    const int place = (y + half_.height) * 2 * half_.width + x + half_.width;
-    return (similarities_[cell * pitch_ + place] - (*pattern_)[cell].chance) * (1 / kSameCell);
-  }
-
-  // Interpolated at a position.
-  [[nodiscard]] float Exactly(size_t cell, cv::Point2f position) const;
-
-  // The best within about a cell of a position, less a penalty for the distance.
-  [[nodiscard]] float Near(size_t cell, cv::Point2f position) const;
-
- private:
-  static constexpr float kUnseen = -0.3F;  // About what an unrelated cell gets.
-
-  const Pattern* pattern_;
-  cv::Size half_;
-  size_t pitch_;
-  std::vector<int32_t> similarities_;
-};
-
 }  // namespace ventral

@@ -7,10 +7,16 @@
 namespace ventral {
 namespace {
 
-// Neighboring views look alike, so they share out the steep tilts: each tilt gets about this many.
-constexpr int kViewsPerSteepTilt = 8;
+// A view's votes are divided by its cell count to this power, and by how common its shape is.
+constexpr float kCellPower = 0.75F;
+constexpr float kChanceWeight = 3;
+// Past this many views, neighbors repeat each other, and each files only every second cell.
+constexpr size_t kDenseViews = 32;
 
-bool IsSteep(int tilt) { return tilt > 1 && tilt < kTilts - 1; }
+float VoteWeight(const ViewFeatures& features) {
+  return std::pow(static_cast<float>(features.coarse.size()), -kCellPower) *
+         std::exp(-kChanceWeight * features.chance);
+}
 
 }  // namespace
 
@@ -19,19 +25,17 @@ Index::Index(std::shared_ptr<const Model> model, Objects objects, uint64_t galle
   std::vector<CellIndex::Entry> coarse;
   std::vector<CellIndex::Entry> fine;
   for (int object = 0; object < std::ssize(objects_); ++object) {
-    const std::vector<KnownView>& views = objects_[object]->views;
-    const size_t turns = std::max<size_t>(1, views.size() / kViewsPerSteepTilt);
-    for (size_t i = 0; i < views.size(); ++i) {
-      const ViewFeatures& features = views[i].features;
+    const bool dense = objects_[object]->views.size() > kDenseViews;
+    for (const KnownView& view : objects_[object]->views) {
+      const ViewFeatures& features = view.features;
       const auto number = static_cast<uint32_t>(views_.size());
-      views_.push_back({object, &views[i], 1 / std::sqrt(static_cast<float>(features.coarse.size()))});
-      for (const StoredCell& stored : features.fine) fine.push_back({&stored, number});
-      for (const StoredCell& stored : features.coarse) coarse.push_back({&stored, number});
-      for (const StoredCell& stored : features.tilted) {
-        if (!IsSteep(stored.tilt) || (i + stored.tilt) % turns == 0) {
-          coarse.push_back({&stored, number});
-        }
+      const size_t place = &view - objects_[object]->views.data();
+      views_.push_back({object, &view, VoteWeight(features)});
+      for (const StoredCell& stored : features.fine) {
+        if (!dense || (place + stored.x + stored.y) % 2 == 0) fine.push_back({&stored, number});
       }
+      for (const StoredCell& stored : features.coarse) coarse.push_back({&stored, number});
+      for (const StoredCell& stored : features.tilted) coarse.push_back({&stored, number});
     }
   }
   coarse_ = CellIndex(*model_, coarse);

@@ -41,11 +41,10 @@ KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEn
     }
   });
 
-  KnownObject object;
-  object.label = entry.label;
+  std::vector<KnownView> known;
   std::map<int64_t, std::string> to_cache;
   for (size_t i = 0; i < views.size(); ++i) {
-    if (views[i]) object.views.push_back(std::move(*views[i]));
+    if (views[i]) known.push_back(std::move(*views[i]));
     if (!computed[i].empty()) to_cache[entry.views[i].id] = std::move(computed[i]);
   }
   try {
@@ -54,7 +53,7 @@ KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEn
     // A full or read-only disk only makes the next start slower.
     if (error.code() == Error::Code::kDataLoss) throw;
   }
-  return object;
+  return {entry.label, std::move(known)};
 }
 
 }  // namespace

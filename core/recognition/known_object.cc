@@ -11,6 +11,9 @@ namespace {
 // Raise it when the same model would describe a view differently: old caches are then refilled.
 constexpr uint32_t kFeaturesVersion = 1;
 
+// How many of an object's views keep each tilt beyond the first, at least.
+constexpr size_t kViewsPerSteepTilt = 7;
+
 bool IsSound(const Pattern& pattern) {
   return !pattern.empty() && std::ranges::all_of(pattern, [](const StoredCell& stored) {
     return stored.tilt < kTilts && std::abs(stored.x) <= kFineCells &&
@@ -32,9 +35,23 @@ KnownView::KnownView(int64_t id, std::optional<float> turn_degrees, std::string_
   uint32_t version = 0;
   reader(version);
   if (version == kFeaturesVersion) reader(features);
-  if (!reader.done() || features.outline.empty() || features.outline.size() % 2 != 0 ||
-      !IsSound(features.coarse) || !IsSound(features.fine) || !IsSound(features.tilted)) {
+  if (!reader.done() || features.silhouette.hull.empty() || !IsSound(features.coarse) ||
+      !IsSound(features.fine) || !IsSound(features.tilted)) {
     throw Error(Error::Code::kDataLoss, "a view's cached features are damaged or out of date");
+  }
+}
+
+KnownObject::KnownObject(std::string label, std::vector<KnownView> views)
+    : label(std::move(label)), views(std::move(views)) {
+  const size_t count = this->views.size();
+  const size_t turns = count / kViewsPerSteepTilt;
+  for (size_t i = 0; i < count; ++i) {
+    Pattern& tilted = this->views[i].features.tilted;
+    std::erase_if(tilted, [&](const StoredCell& stored) {
+      const bool slight = stored.tilt == 1 || stored.tilt == kTilts - 1;
+      return !slight && turns > 1 && (i + stored.tilt) % turns != 0;
+    });
+    tilted.shrink_to_fit();
   }
 }
 

@@ -26,6 +26,9 @@ struct KnownView {
 
 // An enrolled object as recognition holds it. Successive indexes share those that did not change.
 struct KnownObject {
+  // Neighboring views look alike, so where there are many, each keeps only some steep tilts.
+  KnownObject(std::string label, std::vector<KnownView> views);
+
   std::string label;
   std::vector<KnownView> views;
 };

@@ -12,8 +12,8 @@ namespace ventral {
 namespace {
 
 constexpr double kLevelStep = std::numbers::sqrt2;  // Cells bear the 19% error that this leaves.
-constexpr double kLevelReach = 1.12;                // How much smaller than its own size a level finds.
-constexpr double kMaxLevelPixels = 8e6;             // About 200 MB of activity.
+constexpr double kLevelReach = 1.12;     // How much smaller than its own size a level finds.
+constexpr double kMaxLevelPixels = 8e6;  // About 200 MB of activity.
 constexpr int kRankingLevels = 3;
 
 cv::Size WholeCells(cv::Size frame, double scale) {

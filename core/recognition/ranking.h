@@ -19,8 +19,8 @@ struct Ranking {
   std::array<float, kRankingMeasurements> evidence{};  // For the first.
 };
 
-// Lets every cell of a ranking pyramid speak for the objects that hold its nearest stored cells
-// (local naive Bayes nearest neighbor), then verifies the best. The index must not be empty.
+// Orders the objects by their support in a ranking pyramid, and verifies the best. The index must
+// not be empty.
 Ranking Rank(const Index& index, const Retina& retina, const Pyramid& pyramid);
 
 // Probabilities, which leave the rest to "none of them".

@@ -31,7 +31,8 @@ cv::Mat Retina::Resize(cv::Size size) const {
 cv::Mat Retina::Sample(const Pose& to_picture, cv::Size size, int border) const {
   const cv::Mat& source = SourceFor(to_picture.Scale());
   // OpenCV puts a pixel's center, not its corner, at whole coordinates.
-  const Pose from_patch = Pose::Similar(1, 0, {0.5F - size.width / 2.0F, 0.5F - size.height / 2.0F});
+  const Pose from_patch =
+      Pose::Similar(1, 0, {0.5F - size.width / 2.0F, 0.5F - size.height / 2.0F});
   const Pose to_source{{static_cast<float>(source.cols) / this->size().width, 0, 0,
                         static_cast<float>(source.rows) / this->size().height},
                        {-0.5F, -0.5F}};

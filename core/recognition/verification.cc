@@ -9,12 +9,11 @@
 namespace ventral {
 namespace {
 
-constexpr float kXWhole = 1;
-constexpr int kShortlist = 3;             // Views that are aligned at each place.
-constexpr int kCoarseMargin = 2;          // Cells; votes place a center within one.
-constexpr int kFineMargin = 1;            //
-constexpr float kLeastCoarseFit = -0.05F;  // Matches below it are never accepted.
-constexpr float kSameBox = 0.6F;          // Overlap.
+constexpr int kShortlist = 3;            // Views that are aligned at each place.
+constexpr int kCoarseMargin = 2;         // Cells; votes place a center within one.
+constexpr int kFineMargin = 1;           //
+constexpr float kLeastCoarseFit = 0.1F;  // Above the view's chance; lower ones are never accepted.
+constexpr float kSameBox = 0.6F;         // Overlap.
 constexpr float kSettled = 0.06F;  // View units; a pose that moved more is looked at once more.
 constexpr int kMostFineLooks = 2;
 
@@ -25,7 +24,7 @@ struct Trial {
 
 struct Candidate {
   int object;
-  float votes;
+
   std::vector<const KnownView*> views;  // Best first.
   Pose pose;
   float fit;
@@ -34,15 +33,7 @@ struct Candidate {
 float FitOf(const Trial& trial) { return trial.alignment.fit; }
 
 cv::Rect2f BoxOf(const KnownView& view, const Pose& pose, cv::Size frame) {
-  const std::vector<float>& outline = view.features.outline;
-  cv::Point2f least = pose({outline[0], outline[1]});
-  cv::Point2f most = least;
-  for (size_t i = 2; i < outline.size(); i += 2) {
-    const cv::Point2f point = pose({outline[i], outline[i + 1]});
-    least = {std::min(least.x, point.x), std::min(least.y, point.y)};
-    most = {std::max(most.x, point.x), std::max(most.y, point.y)};
-  }
-  return cv::Rect2f(least, most) & cv::Rect2f({}, cv::Size2f(frame));
+  return view.features.silhouette.Box(pose) & cv::Rect2f({}, cv::Size2f(frame));
 }
 
 // How far a corner of the view moved, in view units.
@@ -52,29 +43,30 @@ float Movement(const Pose& from, const Pose& to) {
 }
 
 Candidate LookCoarsely(const Index& index, const Retina& retina, const Place& place) {
-  const Fixation fixation(index.model(), retina, place.pose, place.view->features.coarse,
+  const Fixation fixation(index.model(), retina, place.pose, place.views[0]->features.coarse,
                           kCoarseCells, kCoarseMargin);
   std::vector<Trial> trials;
-  for (const KnownView& view : index.objects()[place.object]->views) {
-    trials.push_back({&view, Slide(Comparison(view.features.coarse, fixation))});
+  for (const KnownView* view : place.views) {
+    trials.push_back({view, Slide(Comparison(view->features.coarse, fixation))});
   }
   std::ranges::stable_sort(trials, std::greater(), FitOf);
   trials.resize(std::min<size_t>(trials.size(), kShortlist));
-  if (std::ranges::count(trials, place.view, &Trial::view) == 0) trials.push_back({place.view, {}});
+
   for (Trial& trial : trials) {
-    trial.alignment = Align(Comparison(trial.view->features.coarse, fixation), trial.alignment.shift);
+    trial.alignment =
+        Align(Comparison(trial.view->features.coarse, fixation), trial.alignment.shift);
   }
   std::ranges::stable_sort(trials, std::greater(), FitOf);
   Candidate candidate{
-      place.object, place.votes, {}, fixation.PoseOf(trials[0].alignment.shift), FitOf(trials[0])};
+      place.object, {}, fixation.PoseOf(trials[0].alignment.shift), FitOf(trials[0])};
   for (const Trial& trial : trials) candidate.views.push_back(trial.view);
   return candidate;
 }
 
-Match LookClosely(const Model& model, const Retina& retina, Candidate candidate) {
+Match LookClosely(const Index& index, const Retina& retina, Candidate candidate) {
   for (int look = 1;; ++look) {
-    const Fixation fixation(model, retina, candidate.pose, candidate.views[0]->features.fine,
-                            kFineCells, kFineMargin);
+    const Fixation fixation(index.model(), retina, candidate.pose,
+                            candidate.views[0]->features.fine, kFineCells, kFineMargin);
     std::vector<Trial> trials;
     for (const KnownView* view : candidate.views) {
       trials.push_back({view, Align(Comparison(view->features.fine, fixation), {})});
@@ -82,10 +74,9 @@ Match LookClosely(const Model& model, const Retina& retina, Candidate candidate)
     const auto [view, alignment] = std::ranges::max(trials, {}, FitOf);
     const Pose pose = fixation.PoseOf(alignment.shift);
     if (look == kMostFineLooks || alignment.fit < 0 || Movement(candidate.pose, pose) < kSettled) {
-      return {{candidate.object, view, pose, candidate.votes},
-              BoxOf(*view, pose, retina.size()),
-              WeighEvidence(fixation, Comparison(view->features.fine, fixation), alignment.shift,
-                            candidate.fit, view->features.chance)};
+      return {candidate.object, view, pose, BoxOf(*view, pose, retina.size()),
+              WeighEvidence(view->features, fixation, alignment.shift, candidate.fit,
+                            index.objects().size())};
     }
     candidate.pose = pose;
     candidate.views = {view};
@@ -103,16 +94,16 @@ std::vector<Match> Verify(const Index& index, const Retina& retina, std::span<co
                           int count) {
   std::vector<Candidate> candidates;
   for (const Place& place : places) candidates.push_back(LookCoarsely(index, retina, place));
-  auto merit = [](const Candidate& c) { return c.fit - kXWhole * c.views[0]->features.chance; };
+  const auto merit = [](const Candidate& c) { return c.fit - c.views[0]->features.chance; };
   std::ranges::stable_sort(candidates, std::greater(), merit);
   std::vector<Match> matches;
   for (const Candidate& candidate : candidates) {
     if (std::ssize(matches) == count || merit(candidate) < kLeastCoarseFit) break;
     const cv::Rect2f box = BoxOf(*candidate.views[0], candidate.pose, retina.size());
     const bool repeats = std::ranges::any_of(matches, [&](const Match& match) {
-      return match.place.object == candidate.object && Overlap(match.box, box) > kSameBox;
+      return match.object == candidate.object && Overlap(match.box, box) > kSameBox;
     });
-    if (!repeats) matches.push_back(LookClosely(index.model(), retina, candidate));
+    if (!repeats) matches.push_back(LookClosely(index, retina, candidate));
   }
   std::erase_if(matches, [](const Match& match) { return match.box.empty(); });
   return matches;

@@ -13,7 +13,9 @@ namespace ventral {
 
 // A stored view laid over the frame as well as it will go.
 struct Match {
-  Place place;
+  int object = 0;
+  const KnownView* view = nullptr;
+  Pose pose;
   cv::Rect2f box;  // Within the frame.
   Evidence evidence{};
 };

@@ -6,7 +6,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/cortex/cell_search.h"
-#include "core/error.h"
 #include "core/recognition/backdrop.h"
 #include "core/recognition/sprite.h"
 
@@ -34,37 +33,12 @@ const cv::Mat& Canvas(int number) {
   return canvases[number];
 }
 
-std::vector<float> TraceOutline(const cv::Mat& mask) {
-  std::vector<std::vector<cv::Point>> contours;
-  cv::findContours(mask > 127, contours, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
-  std::vector<cv::Point2f> corners;
-  for (const auto& contour : contours) {
-    for (const cv::Point2f pixel : contour) {
-      for (const cv::Point2f corner : {cv::Point2f(0, 0), {1, 0}, {0, 1}, {1, 1}}) {
-        corners.push_back(pixel + corner);
-      }
-    }
-  }
-  if (corners.empty()) throw Error(Error::Code::kInvalidArgument, "the view's mask is empty");
-  std::vector<cv::Point2f> hull;
-  cv::convexHull(corners, hull);
-  const float side = std::max(mask.cols, mask.rows);
-  std::vector<float> outline;
-  for (const cv::Point2f point : hull) {
-    outline.push_back((point.x - mask.cols / 2.0F) / side);
-    outline.push_back((point.y - mask.rows / 2.0F) / side);
-  }
-  return outline;
-}
-
 // Cells from the center to the edge of a drawing that holds the outline and a margin of one cell.
-cv::Size HalfGrid(const std::vector<float>& outline, const Pose& to_cells) {
-  cv::Size2f reach;
-  for (size_t i = 0; i < outline.size(); i += 2) {
-    const cv::Point2f point = to_cells({outline[i], outline[i + 1]});
-    reach = {std::max(reach.width, std::abs(point.x)), std::max(reach.height, std::abs(point.y))};
-  }
-  return {cvCeil(reach.width + 0.7F), cvCeil(reach.height + 0.7F)};
+cv::Size HalfGrid(const Silhouette& silhouette, const Pose& to_cells) {
+  constexpr float kMargin = 0.7F;
+  const cv::Rect2f box = silhouette.Box(to_cells);
+  return {cvCeil(std::max(-box.x, box.br().x) + kMargin),
+          cvCeil(std::max(-box.y, box.br().y) + kMargin)};
 }
 
 Cell MeanCell(const std::vector<CellGrid>& grids, int x, int y) {
@@ -85,7 +59,10 @@ void CompareWithModel(const Model& model, Pattern& pattern) {
   for (size_t i = 0; i < pattern.size(); ++i) {
     const auto& chances = in_cohort[i].similarities;
     pattern[i].chance = std::accumulate(chances.begin(), chances.end(), 0) / kBlockCells;
-    pattern[i].word = in_words[i].Id(in_words[i].BestLane());
+    const int word = in_words[i].Id(in_words[i].BestLane());
+    Neighbors shades;
+    CompareCells({&cells[i], 1}, {&model.shades()[word], 1}, shades.similarities.data());
+    pattern[i].shade = word * kBlockCells + shades.BestLane();
   }
 }
 
@@ -106,10 +83,12 @@ float ChanceOfWhole(const Model& model, const Pattern& pattern) {
     for (size_t i = 0; i < pattern.size(); ++i) {
       const int32_t* shifted = &similarities[i * kSceneCells] +
                                (pattern[i].y - top.y) * kCohortSide + pattern[i].x - left.x;
-      for (int place = 0; place < kSceneCells; ++place) sums[place] += shifted[place] - pattern[i].chance;
+      for (int place = 0; place < kSceneCells; ++place)
+        sums[place] += shifted[place] - pattern[i].chance;
     }
     double best = 0;
-    cv::minMaxLoc(cv::Mat(kCohortSide, kCohortSide, CV_32S, sums.data())({{}, places}), nullptr, &best);
+    cv::minMaxLoc(cv::Mat(kCohortSide, kCohortSide, CV_32S, sums.data())({{}, places}), nullptr,
+                  &best);
     fits.push_back(best / kSameCell / pattern.size());
   }
   std::ranges::sort(fits, std::greater());
@@ -117,10 +96,10 @@ float ChanceOfWhole(const Model& model, const Pattern& pattern) {
   return cv::mean(fits)[0];
 }
 
-Pattern DrawPattern(const Model& model, const Sprite& sprite, const std::vector<float>& outline,
+Pattern DrawPattern(const Model& model, const Sprite& sprite, const Silhouette& silhouette,
                     int cells_long, int tilt) {
   const Pose to_cells = Pose::Similar(cells_long, tilt * kTiltStepDegrees);
-  const cv::Size half = HalfGrid(outline, to_cells);
+  const cv::Size half = HalfGrid(silhouette, to_cells);
   const cv::Size pixels = half * 2 * kCellPixels;
   const cv::Mat drawing = sprite.Draw(Pose::Similar(kCellPixels, 0) * to_cells, pixels);
   std::vector<CellGrid> grids;
@@ -144,7 +123,7 @@ Pattern DrawPattern(const Model& model, const Sprite& sprite, const std::vector<
       const cv::Vec4b color = means(y, x);
       pattern.push_back({.cell = MeanCell(grids, x, y),
                          .chance = 0,
-                         .word = 0,
+                         .shade = 0,
                          .x = static_cast<int8_t>(x - half.width),
                          .y = static_cast<int8_t>(y - half.height),
                          .tilt = static_cast<uint8_t>(tilt),
@@ -167,13 +146,13 @@ std::vector<const Cell*> CellsOf(const Pattern& pattern) {
 
 ViewFeatures ComputeViewFeatures(const Model& model, const CutOut& view) {
   ViewFeatures features;
-  features.outline = TraceOutline(view.mask);
+  features.silhouette = TraceSilhouette(view.mask);
   const Sprite sprite(view);
-  features.coarse = DrawPattern(model, sprite, features.outline, kCoarseCells, 0);
+  features.coarse = DrawPattern(model, sprite, features.silhouette, kCoarseCells, 0);
   features.chance = ChanceOfWhole(model, features.coarse);
-  features.fine = DrawPattern(model, sprite, features.outline, kFineCells, 0);
+  features.fine = DrawPattern(model, sprite, features.silhouette, kFineCells, 0);
   for (int tilt = 1; tilt < kTilts; ++tilt) {
-    Pattern pattern = DrawPattern(model, sprite, features.outline, kCoarseCells, tilt);
+    Pattern pattern = DrawPattern(model, sprite, features.silhouette, kCoarseCells, tilt);
     std::ranges::stable_sort(pattern, std::greater(), &StoredCell::Promise);
     pattern.resize(std::min<size_t>(pattern.size(), kTiltedCells));
     features.tilted.insert(features.tilted.end(), pattern.begin(), pattern.end());

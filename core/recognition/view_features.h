@@ -8,6 +8,7 @@
 #include "core/cortex/cell.h"
 #include "core/cortex/model.h"
 #include "core/gallery/cut_out.h"
+#include "core/recognition/silhouette.h"
 
 namespace ventral {
 
@@ -22,8 +23,8 @@ inline constexpr float kTiltStepDegrees = 360.0F / kTilts;
 struct StoredCell {
   Cell cell;       // Averaged over backdrops, so it is shorter where they show through.
   int16_t chance;  // Its similarity to its neighbors in the model's cohort.
-  uint16_t word;
-  int8_t x, y;  // The cell's top left corner, in cells from the view's center.
+  uint16_t shade;  // Of the nearest word, numbered through all words.
+  int8_t x, y;     // The cell's top left corner, in cells from the view's center.
   uint8_t tilt;
   uint8_t on_outline;  // Not 0 where the object's edge passes through or right by.
   std::array<uint8_t, 4> bgra;
@@ -40,14 +41,14 @@ using Pattern = std::vector<StoredCell>;
 std::vector<const Cell*> CellsOf(const Pattern& pattern);
 
 struct ViewFeatures {
-  std::vector<float> outline;  // x, y, x, y... of the convex hull, in view units.
-  float chance = 0;            // How well the coarse pattern as a whole fits the cohort, at best.
+  Silhouette silhouette;
+  float chance = 0;  // How well the coarse pattern as a whole fits the cohort, at best.
   Pattern coarse;
   Pattern fine;
   Pattern tilted;  // The most telling coarse cells at each tilt but 0.
 
   static void Fields(auto& self, auto& visit) {
-    visit(self.outline, self.chance, self.coarse, self.fine, self.tilted);
+    visit(self.silhouette, self.chance, self.coarse, self.fine, self.tilted);
   }
 };
 

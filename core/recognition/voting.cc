@@ -8,15 +8,13 @@
 namespace ventral {
 namespace {
 
-constexpr float kXMean = 0;
-constexpr float kXVotePow = 1;
-constexpr float kXVoteNorm = 1;
-constexpr float kXVoteWhole = 0;
-constexpr int kVoteFloor = 0;            // Above chance, in the units of kSameCell.
-constexpr float kSideShare = 0.7F;       // Of a vote, for the bins beside its own.
-constexpr float kSamePlace = 0.3F;       // Distance between centers, in object sizes.
-constexpr float kSameScale = 1.5F;       // Ratio of sizes: one level apart.
-constexpr int kPeaksPerPlace = 4;        // Most peaks repeat another at the next level.
+constexpr int kVoteFloor = 600;      // Above chance, in the units of kSameCell.
+constexpr float kCrowdShare = 0.8F;  // Of its neighbors' mean, taken off a cell's votes.
+constexpr int kViewsPerPlace = 6;
+constexpr float kSideShare = 0.7F;  // Of a vote, for the bins beside its own.
+constexpr float kSamePlace = 0.3F;  // Distance between centers, in object sizes.
+constexpr float kSameScale = 1.5F;  // Ratio of sizes: one level apart.
+constexpr int kPeaksPerPlace = 4;   // Most peaks repeat another at the next level.
 
 struct Vote {
   int voter;
@@ -42,7 +40,9 @@ std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int
     for (int y = 0; y < grid.rows; ++y) {
       for (int x = 0; x < grid.columns; ++x, ++voter) {
         const Neighbors& neighbors = ballot.neighbors[voter];
-        const int floor = std::max<int>(kVoteFloor, kXMean * std::ranges::min(neighbors.similarities));
+        const int sum =
+            std::accumulate(neighbors.similarities.begin(), neighbors.similarities.end(), 0);
+        const int floor = std::max<int>(kVoteFloor, kCrowdShare * sum / kBlockCells);
         for (int lane = 0; lane < kBlockCells; ++lane) {
           const int surplus = neighbors.similarities[lane] - floor;
           if (surplus <= 0) continue;
@@ -53,7 +53,7 @@ std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int
               center.x > grid.columns || center.y > grid.rows) {
             continue;
           }
-          votes[view.object].push_back({voter, origin.view, std::pow(surplus / kSameCell, kXVotePow) * std::pow(view.vote_weight, kXVoteNorm) * std::exp(-kXVoteWhole * view.view->features.chance),
+          votes[view.object].push_back({voter, origin.view, surplus / kSameCell * view.vote_weight,
                                         static_cast<int16_t>(center.x),
                                         static_cast<int16_t>(center.y), static_cast<uint8_t>(level),
                                         origin.tilt});
@@ -150,11 +150,17 @@ Place Settle(const Ballot& ballot, const Peak& peak, std::span<const Vote> votes
   std::erase_if(near, [&](const Vote& vote) { return std::abs(steps_off(vote)) > 1; });
 
   const auto [least, most] = std::ranges::minmax(near, {}, &Vote::view);
-  std::vector<float> by_view(most.view - least.view + 1);
+  std::vector<std::pair<float, uint32_t>> by_view;
+  for (uint32_t view = least.view; view <= most.view; ++view) by_view.emplace_back(0, view);
+  float agreed = 0;
+  Vote last{};
   cv::Point3f sum;
   float total = 0;
   for (const Vote& vote : near) {
-    by_view[vote.view - least.view] += vote.weight;
+    by_view[vote.view - least.view].first += vote.weight;
+    if (vote.voter != last.voter) last = {.voter = vote.voter};
+    agreed += std::max(0.0F, vote.weight - last.weight);
+    last.weight = std::max(last.weight, vote.weight);
     sum += cv::Point3f(vote.x, vote.y, steps_off(vote)) * vote.weight;
     total += vote.weight;
   }
@@ -162,11 +168,16 @@ Place Settle(const Ballot& ballot, const Peak& peak, std::span<const Vote> votes
   const CellGrid& grid = ballot.pyramid.levels[peak.at->level];
   const cv::Point2f cell(static_cast<float>(ballot.pyramid.frame.width) / grid.columns,
                          static_cast<float>(ballot.pyramid.frame.height) / grid.rows);
-  const size_t view = least.view + (std::ranges::max_element(by_view) - by_view.begin());
-  return {peak.object, ballot.index.views()[view].view,
+  std::ranges::sort(by_view, std::greater());
+  std::vector<const KnownView*> views;
+  for (const auto& [weight, view] : by_view) {
+    if (weight > 0 && std::ssize(views) < kViewsPerPlace)
+      views.push_back(ballot.index.views()[view].view);
+  }
+  return {peak.object, views,
           Pose::Similar(ballot.cells_long * std::sqrt(cell.x * cell.y),
                         (tilt + mean.z) * kTiltStepDegrees, {mean.x * cell.x, mean.y * cell.y}),
-          peak.votes};
+          agreed};
 }
 
 bool Repeats(const Place& a, const Place& b) {
@@ -187,10 +198,12 @@ std::vector<Place> FindPlaces(const Ballot& ballot, int count, std::optional<int
     std::ranges::stable_sort(peaks, std::greater(), &Peak::votes);
     peaks.resize(std::min(peaks.size(), wanted));
   }
+  std::vector<Place> settled;
+  for (const Peak& peak : peaks) settled.push_back(Settle(ballot, peak, votes[peak.object]));
+  std::ranges::stable_sort(settled, std::greater(), &Place::votes);
   std::vector<Place> places;
-  for (const Peak& peak : peaks) {
+  for (const Place& place : settled) {
     if (std::ssize(places) == count) break;
-    const Place place = Settle(ballot, peak, votes[peak.object]);
     if (std::ranges::none_of(places, [&](const Place& other) { return Repeats(place, other); })) {
       places.push_back(place);
     }

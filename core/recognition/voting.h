@@ -13,12 +13,13 @@ namespace ventral {
 // Where an object may be.
 struct Place {
   int object = 0;
-  const KnownView* view = nullptr;
+  std::vector<const KnownView*> views;  // Those that drew the most votes, best first.
   Pose pose;
   float votes = 0;
 };
 
-// Each cell of a frame votes, through its stored neighbors, for where their views' centers would be.
+// Each cell of a frame votes, through its stored neighbors, for where their views' centers would
+// be.
 struct Ballot {
   const Index& index;
   const CellIndex& cells;

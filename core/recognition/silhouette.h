@@ -1,0 +1,30 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "core/recognition/pose.h"
+
+namespace ventral {
+
+// A point on an object's edge, and the unit vector across the edge there.
+struct RimPoint {
+  cv::Point2f at;
+  cv::Point2f normal;
+};
+
+// A view's shape, in view units.
+struct Silhouette {
+  std::vector<cv::Point2f> hull;
+  std::vector<RimPoint> rim;  // Evenly spaced.
+
+  // The bounding box in a pose.
+  [[nodiscard]] cv::Rect2f Box(const Pose& pose) const;
+
+  static void Fields(auto& self, auto& visit) { visit(self.hull, self.rim); }
+};
+
+// Throws Error for a mask with nothing in it.
+Silhouette TraceSilhouette(const cv::Mat& mask);
+
+}  // namespace ventral
