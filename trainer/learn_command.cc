@@ -10,6 +10,7 @@
 #include "core/error.h"
 #include "core/learning/filter_picture.h"
 #include "core/learning/learn.h"
+#include "core/learning/paper_learning.h"
 #include "core/media/image.h"
 #include "trainer/material_reader.h"
 #include "trainer/progress_bar.h"
@@ -35,16 +36,21 @@ void RequireFolderOf(const std::filesystem::path& file) {
 }
 
 void RunLearn(LearnArguments a) {
+  const bool paper = a.preset == "paper";
+  if (paper && a.picture)
+    throw Error(Error::Code::kInvalidArgument, "--picture is for the realtime preset");
   RequireFolderOf(a.out);
   if (a.picture) RequireFolderOf(*a.picture);
   a.options.progress = ProgressBar();
-  const Material material = ReadMaterial({a.inputs.begin(), a.inputs.end()}, a.options.progress);
-  std::cerr << "Learning from " << material.turns.size() << " turns and "
-            << material.backdrops.size() << " backdrops, and from generated ones.\n";
-  const Weights weights = LearnRealtime(material, a.options);
+  const MaterialFiles files = FindMaterial({a.inputs.begin(), a.inputs.end()});
+  const Progress& progress = a.options.progress;
+  const AnyWeights weights =
+      paper ? AnyWeights(
+                  LearnPaper(ReadMaterial(PaperFiles(files), Stills::kWhole, progress), a.options))
+            : AnyWeights(LearnRealtime(ReadMaterial(files, Stills::kCutOut, progress), a.options));
   const std::string bytes = EncodeModel(weights);
   WriteModelFile(a.out, bytes);
-  if (a.picture) WriteImage(*a.picture, DrawFilters(weights.cortex));
+  if (a.picture) WriteImage(*a.picture, DrawFilters(std::get<Weights>(weights).cortex));
   std::cout << "Wrote " << a.out << " (" << bytes.size() << " bytes, " << ModelHash(bytes)
             << ").\n";
 }
@@ -59,13 +65,13 @@ void AddLearnCommand(CLI::App& app) {
                    "Folders of rotation sequences, cut-outs and backdrop photos")
       ->required();
   command->add_option("--preset", a->preset, "The model to learn")
-      ->check(CLI::IsMember({"realtime"}))
+      ->check(CLI::IsMember({"realtime", "paper"}))
       ->capture_default_str();
   command->add_option("--out", a->out, "The model file to write")->required();
   command->add_option("--seed", a->options.seed, "The same seed gives the same weights")
       ->capture_default_str();
-  command->add_option("--effort", a->options.effort, "Scales the examples, the time and the memory")
-      ->check(CLI::Range(0.001, 4.0))
+  command->add_option("--effort", a->options.effort, "Scales realtime's examples, time and memory")
+      ->check(CLI::Range(kLeastEffort, kMostEffort))
       ->capture_default_str();
   command->add_option("--picture", a->picture,
                       "Also draw the learned filters, as a PNG or JPEG file");

@@ -33,6 +33,7 @@ std::vector<LabelScore> FindLookAlikes(const std::string& label,
                                        const std::vector<ChosenView>& views,
                                        const std::shared_ptr<const Model>& model,
                                        const Index& index) {
+  if (model->paper() != nullptr) return {};  // It cannot search the probes.
   // Earlier views of the same object would win every probe, and hide the others.
   Index::Objects objects = index.objects();
   std::erase_if(objects, [&](const auto& object) { return object->label == label; });

@@ -5,28 +5,22 @@
 #include "core/cortex/batches.h"
 
 namespace ventral {
-namespace {
-
-constexpr int kAreaBatch =
-    48;  // Columns: enough to hide a call's cost, few enough for small crops.
-
-}  // namespace
 
 Area::Area(const AreaWeights& weights, int stride)
     : stride_(stride),
       neurons_(weights.bottom_up.outputs()),
-      bottom_up_(weights.bottom_up, kAreaBatch * stride * stride),
+      bottom_up_(weights.bottom_up, kBatchStep * stride * stride, kBatchColumns * stride * stride),
       horizontal_(weights.horizontal) {}
 
 Sheet<float> Area::Energies(const Sheet<uint8_t>& below) const {
   const int pool = stride_ * stride_;
   const size_t column_inputs = size_t{kFieldSide} * kFieldSide * below.neurons() * pool;
   const size_t column_outputs = static_cast<size_t>(neurons_) * pool;
-  const auto fields = hwy::AllocateAligned<uint8_t>(kAreaBatch * column_inputs);
-  const auto responses = hwy::AllocateAligned<float>(kAreaBatch * column_outputs);
+  const auto fields = hwy::AllocateAligned<uint8_t>(kBatchColumns * column_inputs);
+  const auto responses = hwy::AllocateAligned<float>(kBatchColumns * column_outputs);
   Sheet<float> energies(below.width() / stride_, below.height() / stride_, neurons_);
   ForEachBatch(
-      energies.width(), energies.height(), kAreaBatch,
+      energies.width(), energies.height(),
       [&](int slot, int x, int y) {
         uint8_t* field = &fields[slot * column_inputs];
         for (int dy = 0; dy < stride_; ++dy) {
@@ -35,7 +29,7 @@ Sheet<float> Area::Energies(const Sheet<uint8_t>& below) const {
           }
         }
       },
-      [&] { bottom_up_.Apply(fields.get(), responses.get()); },
+      [&](int size) { bottom_up_.Apply(fields.get(), size * pool, responses.get()); },
       [&](int slot, int x, int y, int count) {
         PoolRectified(&responses[slot * column_outputs], count, pool, neurons_, energies.At(x, y));
       });

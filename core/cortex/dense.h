@@ -23,21 +23,23 @@ struct DenseWeights {
   }
 };
 
-// DenseWeights applied by oneDNN to a fixed number of receptive fields at a time. Every convolution
-// runs through this, so frames of any size share one compiled kernel. `Output` is float, or uint8_t
-// to round and clamp. Thread-safe, and uses the calling thread only.
+// DenseWeights applied by oneDNN to a batch of receptive fields. Every convolution runs through
+// this, so frames of any size share a few compiled kernels. `Output` is float, or uint8_t to round
+// and clamp. Thread-safe, and uses the calling thread only.
 template <typename Output>
 class Dense {
  public:
-  Dense(const DenseWeights& weights, int batch);
+  // Compiles a kernel for each multiple of `step` fields, up to `most`.
+  Dense(const DenseWeights& weights, int step, int most);
   ~Dense();
 
-  // Reads batch x inputs values and writes batch x outputs.
-  void Apply(const uint8_t* fields, Output* responses) const;
+  // Both buffers need room for `count` rounded up to a step.
+  void Apply(const uint8_t* fields, int count, Output* responses) const;
 
  private:
   struct Kernel;
-  std::unique_ptr<Kernel> kernel_;
+  int step_;
+  std::vector<std::unique_ptr<Kernel>> kernels_;
 };
 
 // c (m x n) = a (m x k) times b (k x n), all row-major. A transposed operand is stored the other

@@ -3,7 +3,6 @@
 #include <fstream>
 #include <utility>
 
-#include "core/cortex/model_file.h"
 #include "core/error.h"
 
 namespace ventral {
@@ -18,25 +17,25 @@ std::shared_ptr<const Model> Model::Load(const std::filesystem::path& path) {
     throw Error(Error::Code::kFailedPrecondition, context + std::generic_category().message(errno));
   }
   try {
-    Weights weights = DecodeModel(bytes);
+    AnyWeights weights = DecodeModel(bytes);
     return std::make_shared<const Model>(std::move(weights), ModelHash(bytes));
   } catch (const Error& cause) {
     throw Error(cause.code(), context + cause.what());
   }
 }
 
-Model::Model(Weights weights, std::string hash)
-    : weights_(std::move(weights)),
-      hash_(std::move(hash)),
-      cortex_(weights_.cortex),
-      readout_(weights_.readout),
-      words_(PackCells(weights_.words)),
-      shades_(PackCells(weights_.shades)),
-      cohort_(PackCells(weights_.cohort)) {
+Model::Model(AnyWeights weights, std::string hash)
+    : weights_(std::move(weights)), hash_(std::move(hash)) {
+  if (paper() != nullptr) return;
+  const Weights& own = this->weights();
+  cortex_.emplace(own.cortex);
+  readout_.emplace(own.readout);
+  words_ = PackCells(own.words);
+  shades_ = PackCells(own.shades);
+  cohort_ = PackCells(own.cohort);
   constexpr size_t kSampleStep = 7;  // Shares no factor with a row's length.
   std::vector<Cell> sample;
-  for (size_t i = 0; i < weights_.cohort.size(); i += kSampleStep)
-    sample.push_back(weights_.cohort[i]);
+  for (size_t i = 0; i < own.cohort.size(); i += kSampleStep) sample.push_back(own.cohort[i]);
   cohort_sample_ = PackCells(sample);
 }
 

@@ -2,27 +2,31 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
-#include "core/cortex/weights.h"
+#include "core/cortex/model_file.h"
 
 namespace ventral {
 
-// Trained weights, ready to run. Immutable and thread-safe.
+// Trained weights of either preset, ready to run. Immutable and thread-safe.
 class Model {
  public:
   // Throws Error for a file that is missing, damaged, foreign or newer than this program.
   static std::shared_ptr<const Model> Load(const std::filesystem::path& path);
 
-  Model(Weights weights, std::string hash);
+  Model(AnyWeights weights, std::string hash);
 
   // The file's checksum in hex. Cached view features are keyed by it.
   [[nodiscard]] const std::string& hash() const { return hash_; }
-  [[nodiscard]] const std::string& preset() const { return preset_; }
+  [[nodiscard]] std::string preset() const { return paper() == nullptr ? "realtime" : "paper"; }
 
-  [[nodiscard]] const Weights& weights() const { return weights_; }
-  [[nodiscard]] const Cortex& cortex() const { return cortex_; }
-  [[nodiscard]] const Readout& readout() const { return readout_; }
+  // Null for `realtime`, which all that follows is for.
+  [[nodiscard]] const PaperWeights* paper() const { return std::get_if<PaperWeights>(&weights_); }
+
+  [[nodiscard]] const Weights& weights() const { return std::get<Weights>(weights_); }
+  [[nodiscard]] const Cortex& cortex() const { return *cortex_; }
+  [[nodiscard]] const Readout& readout() const { return *readout_; }
   [[nodiscard]] const std::vector<CellBlock>& words() const { return words_; }
   [[nodiscard]] const std::vector<CellBlock>& shades() const { return shades_; }
   [[nodiscard]] const std::vector<CellBlock>& cohort() const { return cohort_; }
@@ -30,15 +34,14 @@ class Model {
 
   // The cells of a BGR picture whose sides are multiples of kCellPixels.
   [[nodiscard]] CellGrid See(const cv::Mat& bgr) const {
-    return readout_.Read(cortex_.Respond(bgr));
+    return readout().Read(cortex().Respond(bgr));
   }
 
  private:
-  Weights weights_;
+  AnyWeights weights_;
   std::string hash_;
-  std::string preset_ = "realtime";
-  Cortex cortex_;
-  Readout readout_;
+  std::optional<Cortex> cortex_;
+  std::optional<Readout> readout_;
   std::vector<CellBlock> words_;
   std::vector<CellBlock> shades_;  // One block a word.
   std::vector<CellBlock> cohort_;

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kMagic = "VENTRALM";
 constexpr uint32_t kFormatVersion = 1;
-constexpr uint32_t kRealtimePreset = 0;
+
 constexpr size_t kMaxShades = 1 << 16;  // A shade's number is cached in 16 bits.
 
 std::string Checksum(std::string_view bytes) {
@@ -62,16 +62,48 @@ bool Fits(const Weights& w) {
          Fits(w.match, kMatchMeasurements) && Fits(w.ranking, kRankingMeasurements);
 }
 
+bool Fits(const std::vector<float>& values, size_t rows, size_t columns) {
+  return values.size() == rows * columns && AllFinite(values);
+}
+
+bool Fits(const PaperHorizontal& horizontal, size_t sets) {
+  return Fits(horizontal.floors, sets, 1) && Fits(horizontal.weights, sets, kPaperHorizontalInputs);
+}
+
+bool Fits(const PaperArea& area, const SheetShape& shape) {
+  return Fits(area.bottom_up, shape.neurons(), shape.inputs()) &&
+         Fits(area.horizontal, shape.neurons());
+}
+
+bool Fits(const PaperWeights& w) {
+  constexpr size_t kNeurons = kPaperV4.neurons();
+  return Fits(w.v1, kOrientations) && Fits(w.v2, kPaperV2) && Fits(w.v4, kPaperV4) &&
+         Fits(w.mean, kNeurons, 1) &&
+         Fits(w.projection, std::max<size_t>(1, w.projection.size() / kNeurons), kNeurons) &&
+         Fits(w.ranking, kPaperMeasurements);
+}
+
+template <typename Preset>
+Preset ReadPreset(ByteReader& reader) {
+  Preset weights;
+  reader(weights);
+  if (!reader.done() || !Fits(weights)) {
+    throw Error(Error::Code::kDataLoss, "the weights do not fit the model's shape");
+  }
+  return weights;
+}
+
 }  // namespace
 
-std::string EncodeModel(const Weights& weights) {
+std::string EncodeModel(const AnyWeights& weights) {
   ByteWriter writer;
-  writer(kFormatVersion, kRealtimePreset, weights);
+  writer(kFormatVersion, static_cast<uint32_t>(weights.index()));
+  std::visit(writer, weights);
   const std::string bytes = std::string(kMagic) + writer.bytes();
   return bytes + Checksum(bytes);
 }
 
-Weights DecodeModel(std::string_view bytes) {
+AnyWeights DecodeModel(std::string_view bytes) {
   if (!bytes.starts_with(kMagic)) throw Error(Error::Code::kDataLoss, "not a Ventral model file");
   const size_t size = std::max(bytes.size(), kMagic.size() + SHA256_DIGEST_LENGTH);
   const std::string_view body = bytes.substr(0, size - SHA256_DIGEST_LENGTH);
@@ -82,17 +114,13 @@ Weights DecodeModel(std::string_view bytes) {
   uint32_t version = 0;
   uint32_t preset = 0;
   reader(version, preset);
-  if (version != kFormatVersion || preset != kRealtimePreset) {
+  if (version != kFormatVersion || preset >= std::variant_size_v<AnyWeights>) {
     throw Error(Error::Code::kFailedPrecondition, "format version " + std::to_string(version) +
                                                       ", preset " + std::to_string(preset) +
                                                       " needs a newer Ventral");
   }
-  Weights weights;
-  reader(weights);
-  if (!reader.done() || !Fits(weights)) {
-    throw Error(Error::Code::kDataLoss, "the weights do not fit the model's shape");
-  }
-  return weights;
+  if (preset == 0) return ReadPreset<Weights>(reader);
+  return ReadPreset<PaperWeights>(reader);
 }
 
 std::string ModelHash(std::string_view bytes) {

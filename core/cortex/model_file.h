@@ -3,17 +3,22 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <variant>
 
+#include "core/cortex/paper.h"
 #include "core/cortex/weights.h"
 
 namespace ventral {
 
+// In the order of the presets' numbers in the file.
+using AnyWeights = std::variant<Weights, PaperWeights>;
+
 // The model file, as docs/formats.md lays it out.
-std::string EncodeModel(const Weights& weights);
+std::string EncodeModel(const AnyWeights& weights);
 
 // Throws Error (kDataLoss or kFailedPrecondition) unless the bytes are a whole model that this
 // program can run.
-Weights DecodeModel(std::string_view bytes);
+AnyWeights DecodeModel(std::string_view bytes);
 
 // The checksum that ends a model file, in hex.
 std::string ModelHash(std::string_view bytes);

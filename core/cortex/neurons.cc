@@ -23,6 +23,39 @@ HWY_INLINE void StoreBytes(Tag /*d*/, hn::Vec<Tag> values, uint8_t* bytes) {
   hn::StoreU(hn::DemoteTo(d8, hn::NearestInt(values)), d8, bytes);
 }
 
+// sqrt(R), where R = L^2 / var(L). As sqrt(a / b) = a / sqrt(a * b), it has a fast instruction.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> RootOfResponse(Tag d, hn::Vec<Tag> energy, hn::Vec<Tag> variance) {
+  const auto tiny = hn::Set(d, 1e-20F);  // Keeps 0 / 0 at 0.
+  return hn::Mul(energy, hn::ApproximateReciprocalSqrt(hn::MulAdd(energy, variance, tiny)));
+}
+
+void DivideKernel(const float* energies, size_t count, float* variances) {
+  const WideTag d;
+  for (size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto root = RootOfResponse(d, hn::LoadU(d, energies + i), hn::LoadU(d, variances + i));
+    hn::StoreU(hn::Mul(root, root), d, variances + i);
+  }
+}
+
+float WeighFieldKernel(const float* weights, const float* field, int width, int rows,
+                       size_t pitch) {
+  const WideTag d;
+  const int lanes = static_cast<int>(hn::Lanes(d));
+  // A row's last vector overlaps the one before it; the lanes that they share are masked out.
+  const int last = width - lanes;
+  const auto repeated = hn::FirstN(d, (lanes - width % lanes) % lanes);
+  auto sum = hn::Zero(d);
+  for (int row = 0; row < rows; ++row, weights += width, field += pitch) {
+    auto part = hn::IfThenZeroElse(
+        repeated, hn::Mul(hn::LoadU(d, weights + last), hn::LoadU(d, field + last)));
+    for (int i = 0; i < last; i += lanes)
+      part = hn::MulAdd(hn::LoadU(d, weights + i), hn::LoadU(d, field + i), part);
+    sum = hn::Add(sum, part);
+  }
+  return hn::GetLane(hn::SumOfLanes(d, sum));
+}
+
 void PoolRectifiedKernel(const float* responses, int count, int pool, int neurons,
                          float* energies) {
   const WideTag d;
@@ -76,7 +109,6 @@ HWY_INLINE void NormalizeWith(Tag d, const Sheet<float>& energies, const Sheet<f
   const ptrdiff_t pitch = means.width() + 2;
   const int width = energies.width();
   const auto own_share = hn::Set(d, 1.0F / neurons);
-  const auto tiny = hn::Set(d, 1e-20F);  // Keeps 0 / 0 at 0.
   for (int y = 0; y < energies.height(); ++y) {
     const float* around = means.At(-1, y - 1);
     for (ptrdiff_t i = 0; i < neurons; i += hn::Lanes(d)) {
@@ -93,9 +125,7 @@ HWY_INLINE void NormalizeWith(Tag d, const Sheet<float>& energies, const Sheet<f
           variance = hn::MulAdd(hn::LoadU(d, h + n * neurons),
                                 hn::Set(d, around[n / 3 * pitch + n % 3 + x]), variance);
         }
-        // sqrt(a / b) = a / sqrt(a * b), which has a fast instruction.
-        const auto root = hn::ApproximateReciprocalSqrt(hn::MulAdd(energy, variance, tiny));
-        StoreBytes(d, hn::Mul(hn::Mul(energy, hn::Set(d, gain)), root),
+        StoreBytes(d, hn::Mul(RootOfResponse(d, energy, variance), hn::Set(d, gain)),
                    output_row + x * output_neurons);
       }
     }
@@ -164,6 +194,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ventral {
 
+HWY_EXPORT(DivideKernel);
+HWY_EXPORT(WeighFieldKernel);
 HWY_EXPORT(PoolRectifiedKernel);
 HWY_EXPORT(PoolQuadratureKernel);
 HWY_EXPORT(MeanEnergiesKernel);
@@ -196,6 +228,14 @@ Sheet<float> MeanEnergies(const Sheet<float>& energies) {
 void Normalize(const Sheet<float>& energies, const HorizontalWeights& horizontal, float gain,
                Sheet<uint8_t>& output) {
   HWY_DYNAMIC_DISPATCH(NormalizeKernel)(energies, MeanEnergies(energies), horizontal, gain, output);
+}
+
+void Divide(const float* energies, size_t count, float* variances) {
+  HWY_DYNAMIC_DISPATCH(DivideKernel)(energies, count, variances);
+}
+
+float WeighField(const float* weights, const float* field, int width, int rows, size_t pitch) {
+  return HWY_DYNAMIC_DISPATCH(WeighFieldKernel)(weights, field, width, rows, pitch);
 }
 
 void RespondToColor(const cv::Mat& colors, Sheet<uint8_t>& v1) {

@@ -42,6 +42,12 @@ Sheet<float> MeanEnergies(const Sheet<float>& energies);
 void Normalize(const Sheet<float>& energies, const HorizontalWeights& horizontal, float gain,
                Sheet<uint8_t>& output);
 
+// The same equation for `count` neurons, a multiple of 16: turns each one's variance into R.
+void Divide(const float* energies, size_t count, float* variances);
+
+// sum(w * x) over a field of `rows` rows of `width` values, at least 16, which lie `pitch` apart.
+float WeighField(const float* weights, const float* field, int width, int rows, size_t pitch);
+
 // Fills V1's color neurons from one BGR pixel a column: six rectified opponent pairs divided by
 // intensity, and two luminances that saturate at different levels.
 void RespondToColor(const cv::Mat& colors, Sheet<uint8_t>& v1);

@@ -5,11 +5,6 @@
 #include "core/cortex/batches.h"
 
 namespace ventral {
-namespace {
-
-constexpr size_t kReadoutBatch = 48;
-
-}  // namespace
 
 void CopyReadoutInputs(const Activity& activity, int x, int y, uint8_t* inputs) {
   inputs = CopyField(activity.v1, x * kV2Stride - 1, y * kV2Stride - 1, kReadoutV1Side, inputs);
@@ -19,23 +14,23 @@ void CopyReadoutInputs(const Activity& activity, int x, int y, uint8_t* inputs) 
 
 Readout::Readout(const ReadoutWeights& weights)
     : hidden_neurons_(weights.hidden.outputs()),
-      hidden_(weights.hidden, kReadoutBatch),
-      output_(weights.output, kReadoutBatch) {}
+      hidden_(weights.hidden, kBatchStep, kBatchColumns),
+      output_(weights.output, kBatchStep, kBatchColumns) {}
 
 CellGrid Readout::Read(const Activity& activity) const {
   CellGrid grid{activity.v4.width(), activity.v4.height(), {}};
   grid.cells.resize(static_cast<size_t>(grid.columns) * grid.rows);
-  const auto inputs = hwy::AllocateAligned<uint8_t>(kReadoutBatch * kReadoutInputs);
-  const auto hidden = hwy::AllocateAligned<uint8_t>(kReadoutBatch * hidden_neurons_);
-  const auto outputs = hwy::AllocateAligned<float>(kReadoutBatch * kCellNumbers);
+  const auto inputs = hwy::AllocateAligned<uint8_t>(kBatchColumns * kReadoutInputs);
+  const auto hidden = hwy::AllocateAligned<uint8_t>(kBatchColumns * hidden_neurons_);
+  const auto outputs = hwy::AllocateAligned<float>(kBatchColumns * kCellNumbers);
   ForEachBatch(
-      grid.columns, grid.rows, kReadoutBatch,
+      grid.columns, grid.rows,
       [&](size_t slot, int x, int y) {
         CopyReadoutInputs(activity, x, y, &inputs[slot * kReadoutInputs]);
       },
-      [&] {
-        hidden_.Apply(inputs.get(), hidden.get());
-        output_.Apply(hidden.get(), outputs.get());
+      [&](int size) {
+        hidden_.Apply(inputs.get(), size, hidden.get());
+        output_.Apply(hidden.get(), size, outputs.get());
       },
       [&](size_t slot, int x, int y, int count) {
         MakeCells(&outputs[slot * kCellNumbers], count, &grid.cells[y * grid.columns + x]);

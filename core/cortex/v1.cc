@@ -14,7 +14,6 @@ namespace {
 
 constexpr int kFilterPixels = kV1FilterSide * kV1FilterSide;
 constexpr int kPlacesPerColumn = 4;  // 2 x 2, two pixels apart.
-constexpr int kV1Batch = 96;         // Columns; their fields and responses fit the first cache.
 
 cv::Mat Blob(double sigma) {
   const cv::Mat line = cv::getGaussianKernel(kV1FilterSide, sigma, CV_32F);
@@ -63,7 +62,8 @@ DenseWeights V1Filters() {
 }
 
 V1::V1(HorizontalWeights horizontal)
-    : filters_(V1Filters(), kV1Batch * kPlacesPerColumn), horizontal_(std::move(horizontal)) {}
+    : filters_(V1Filters(), kBatchStep * kPlacesPerColumn, kBatchColumns * kPlacesPerColumn),
+      horizontal_(std::move(horizontal)) {}
 
 Sheet<float> V1::Energies(const cv::Mat& bgr) const {
   constexpr int kReach = kV1FilterSide / 2 - 1;
@@ -73,11 +73,12 @@ Sheet<float> V1::Energies(const cv::Mat& bgr) const {
   const size_t pitch = gray.step;
 
   Sheet<float> energies(bgr.cols / kV1Stride, bgr.rows / kV1Stride, kFormNeurons);
-  alignas(64) std::array<std::array<uint8_t, kFilterPixels>, size_t{kV1Batch} * kPlacesPerColumn>
-      fields{};
+  alignas(64)
+      std::array<std::array<uint8_t, kFilterPixels>, size_t{kBatchColumns} * kPlacesPerColumn>
+          fields;
   alignas(64) std::array<std::array<float, kV1Neurons>, fields.size()> responses;
   ForEachBatch(
-      energies.width(), energies.height(), kV1Batch,
+      energies.width(), energies.height(),
       [&](int slot, int x, int y) {
         const uint8_t* corner = gray.ptr(y * kV1Stride, x * kV1Stride);
 #pragma GCC unroll 4
@@ -89,7 +90,9 @@ Sheet<float> V1::Energies(const cv::Mat& bgr) const {
           }
         }
       },
-      [&] { filters_.Apply(fields[0].data(), responses[0].data()); },
+      [&](int size) {
+        filters_.Apply(fields[0].data(), size * kPlacesPerColumn, responses[0].data());
+      },
       [&](size_t slot, int x, int y, int count) {
         PoolQuadrature(responses[slot * kPlacesPerColumn].data(), count, kPlacesPerColumn,
                        energies.At(x, y));

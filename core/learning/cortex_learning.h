@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cortex/cortex.h"
+#include "core/learning/ablation.h"
 #include "core/learning/bottom_up_learning.h"
 #include "core/learning/clips.h"
 #include "core/learning/progress.h"
@@ -8,7 +9,7 @@
 namespace ventral {
 
 // Learns the areas one after another: in each, the bottom-up weights and then the horizontal ones.
-CortexWeights LearnCortex(const std::vector<Clip>& clips, const TraceOptions& options,
+CortexWeights LearnCortex(std::vector<Clip> clips, TraceOptions options, Ablation ablation,
                           uint64_t seed, const Progress& progress);
 
 }  // namespace ventral

@@ -7,12 +7,9 @@ namespace ventral {
 namespace {
 
 constexpr float kRate = 0.004F;
-constexpr float kVarianceMemory = 0.5F;  // Of the running estimate, from one frame to the next.
 constexpr int kTypicalClips = 32;
-// Relative to the mean energy. On a blank wall the best prediction is next to nothing, and dividing
-// by that would make noise as loud as an edge.
-constexpr float kLeastFloor = 0.02F;
-constexpr int kPlacesPerSide = 3;  // Neighboring columns of one clip would teach the same.
+constexpr float kUnnormalizedFloor = 2;  // Times the mean energy, so that few responses clip.
+constexpr int kPlacesPerSide = 3;        // Neighboring columns of one clip would teach the same.
 
 float MeanEnergy(int clips, const std::function<Recording<float>(int)>& energies) {
   double sum = 0;
@@ -27,12 +24,19 @@ float MeanEnergy(int clips, const std::function<Recording<float>(int)>& energies
 
 }  // namespace
 
-HorizontalWeights LearnHorizontal(int clips, const std::function<Recording<float>(int)>& energies) {
+HorizontalWeights LearnHorizontal(int clips, const std::function<Recording<float>(int)>& energies,
+                                  Ablation ablation) {
   const float typical = MeanEnergy(std::min(clips, kTypicalClips), energies);
   const int neurons = energies(0)[0].neurons();
   Matrix weights = Matrix::Constant(neurons, kHorizontalColumns, 1.0F / kHorizontalColumns);
   Row floors = Row::Constant(neurons, kLeastFloor * typical);
-  for (int clip = 0; clip < clips; ++clip) {
+  if (ablation == Ablation::kNoNormalization) {
+    weights.setZero();
+    floors.setConstant(kUnnormalizedFloor * typical);
+  }
+  const bool learns =
+      ablation != Ablation::kNoNormalization && ablation != Ablation::kUniformHorizontal;
+  for (int clip = 0; learns && clip < clips; ++clip) {
     const Recording<float> recording = energies(clip);
     const float rate = kRate * (1 - 1.0F * clip / clips);
     Matrix variances(kPlacesPerSide * kPlacesPerSide, neurons);

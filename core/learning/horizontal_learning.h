@@ -3,11 +3,13 @@
 #include <functional>
 
 #include "core/cortex/neurons.h"
+#include "core/learning/ablation.h"
 #include "core/learning/bottom_up_learning.h"
 
 namespace ventral {
 
 // Learns h and sigma^2 by gradient descent, from an area's energies (L^2) along each of `clips`.
-HorizontalWeights LearnHorizontal(int clips, const std::function<Recording<float>(int)>& energies);
+HorizontalWeights LearnHorizontal(int clips, const std::function<Recording<float>(int)>& energies,
+                                  Ablation ablation);
 
 }  // namespace ventral

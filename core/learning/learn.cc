@@ -28,10 +28,9 @@ Weights LearnRealtime(const Material& material, const LearningOptions& options) 
   const Progress& progress = options.progress;
   Random random(options.seed);
   Weights weights;
-  {
-    const std::vector<Clip> clips = FilmClips(material, scaled(kClips), random.Seed(), progress);
-    weights.cortex = LearnCortex(clips, options.trace, random.Seed(), progress);
-  }
+  std::vector<Clip> clips = FilmClips(material, scaled(kClips), random.Seed(), progress);
+  weights.cortex =
+      LearnCortex(std::move(clips), options.trace, options.ablation, random.Seed(), progress);
   {
     const CellPairs pairs = GatherCellPairs(material, Cortex(weights.cortex),
                                             scaled(kReadoutThings), random.Seed(), progress);

@@ -3,16 +3,21 @@
 #include <cstdint>
 
 #include "core/cortex/weights.h"
+#include "core/learning/ablation.h"
 #include "core/learning/bottom_up_learning.h"
 #include "core/learning/material.h"
 #include "core/learning/progress.h"
 
 namespace ventral {
 
+inline constexpr double kLeastEffort = 0.001;
+inline constexpr double kMostEffort = 4;  // About 4 GB.
+
 struct LearningOptions {
   uint64_t seed = 1;  // The same seed and material give the same weights on the same processor.
   float effort = 1;   // Scales every stage's examples, and with them time and memory.
   TraceOptions trace;
+  Ablation ablation = Ablation::kNone;
   Progress progress = [](std::string_view /*stage*/, double /*fraction*/) {};
 };
 

@@ -80,9 +80,7 @@ Glance Prepare(const std::shared_ptr<const Index>& index, const cv::Mat& scene, 
   Query query;
   query.task = task;
   Glance glance(index, scene, query);
-  glance.RunV1();
-  glance.RunV2();
-  glance.RunV4();
+  glance.RunAreas();
   return glance;
 }
 

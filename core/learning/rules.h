@@ -10,6 +10,13 @@ namespace ventral {
 using RowRef = Eigen::Ref<Eigen::RowVectorXf>;
 using ConstRowRef = Eigen::Ref<const Eigen::RowVectorXf>;
 
+// How much of a neuron's running estimate of its variance outlasts a frame.
+inline constexpr float kVarianceMemory = 0.5F;
+
+// The least sigma^2 in a finished model, relative to the mean energy. On a blank wall the best
+// prediction is next to nothing, and dividing by that would make noise as loud as an edge.
+inline constexpr float kLeastFloor = 0.02F;
+
 // trace(t) = (1 - eta) * y(t) + eta * trace(t - 1)
 inline float NextTrace(float trace, float response, float eta) {
   return (1 - eta) * response + eta * trace;

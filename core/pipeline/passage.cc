@@ -4,6 +4,7 @@
 
 #include "core/current_error.h"
 #include "core/media/image.h"
+#include "core/pipeline/reduction.h"
 
 namespace ventral {
 
@@ -33,7 +34,8 @@ void Passage::Work(Stage stage) {
       times.decode = Lap();
       break;
     case Stage::kV1:
-      glance_.emplace(job_.index, bgr_, std::move(job_.query));
+      glance_.emplace(job_.index, bgr_,
+                      ReduceQuery(std::move(job_.query), result_.size, bgr_.size()));
       glance_->RunV1();
       times.v1 = Lap();
       break;
@@ -46,7 +48,7 @@ void Passage::Work(Stage stage) {
       times.v4 = Lap();
       break;
     case Stage::kRecognize:
-      result_.answer = glance_->Conclude();
+      result_.answer = RestoreAnswer(glance_->Conclude(), result_.size, bgr_.size());
       times.recognize = Lap();
       break;
   }
@@ -55,10 +57,13 @@ void Passage::Work(Stage stage) {
 void Passage::Decode() {
   if (const auto* raw = std::get_if<RawPicture>(&job_.picture)) {
     bgr_ = ConvertRawPixels(raw->data, raw->width, raw->height, raw->step, raw->encoding);
+    result_.size = bgr_.size();
   } else {
-    bgr_ = DecodeImage(std::get<EncodedPicture>(job_.picture).bytes).bgr;
+    const std::string_view bytes = std::get<EncodedPicture>(job_.picture).bytes;
+    const Image image = DecodeImage(bytes, EnoughSide(bytes, job_.query));
+    bgr_ = image.bgr;
+    result_.size = image.full_size;
   }
-  result_.size = bgr_.size();
 }
 
 StageTimes::Milliseconds Passage::Lap() {

@@ -24,14 +24,26 @@ float Containment(const cv::Rect2f& a, const cv::Rect2f& b) {
 
 }  // namespace
 
-std::vector<Match> FindMatches(const Index& index, const Retina& retina, const Pyramid& pyramid) {
-  const std::vector<Neighbors> neighbors =
-      index.coarse().Search(index.model(), pyramid.AllCells(), kSearchProbes);
-  const Ballot ballot{index, index.coarse(), kCoarseCells, pyramid, neighbors};
+std::vector<Neighbors> SearchIndex(const Index& index, const Pyramid& pyramid) {
+  return index.coarse().Search(index.model(), pyramid.AllCells(), kSearchProbes);
+}
+
+std::vector<Place> VoteOnPlaces(const Index& index, const Pyramid& pyramid,
+                                std::span<const Neighbors> neighbors) {
   // A search for smaller objects meets more clutter, and has room for more objects.
   const float breadth = std::sqrt(std::max(1.0F, neighbors.size() / kUsualCells));
-  return Verify(index, retina, FindPlaces(ballot, cvRound(kPlaces * breadth)),
-                cvRound(kMatches * breadth));
+  return FindPlaces({index, index.coarse(), kCoarseCells, pyramid, neighbors},
+                    cvRound(kPlaces * breadth));
+}
+
+std::vector<Match> VerifyPlaces(const Index& index, const Retina& retina,
+                                std::span<const Place> places) {
+  return Verify(index, retina, places,
+                std::max<int>(kMatches, std::ssize(places) * kMatches / kPlaces));
+}
+
+std::vector<Match> FindMatches(const Index& index, const Retina& retina, const Pyramid& pyramid) {
+  return VerifyPlaces(index, retina, VoteOnPlaces(index, pyramid, SearchIndex(index, pyramid)));
 }
 
 std::vector<Detection> Decide(const Index& index, const std::vector<Match>& matches) {

@@ -7,7 +7,14 @@
 
 namespace ventral {
 
-// Votes on a search pyramid and verifies the best places.
+// The steps from a search pyramid to verified matches.
+std::vector<Neighbors> SearchIndex(const Index& index, const Pyramid& pyramid);
+std::vector<Place> VoteOnPlaces(const Index& index, const Pyramid& pyramid,
+                                std::span<const Neighbors> neighbors);
+std::vector<Match> VerifyPlaces(const Index& index, const Retina& retina,
+                                std::span<const Place> places);
+
+// All three.
 std::vector<Match> FindMatches(const Index& index, const Retina& retina, const Pyramid& pyramid);
 
 // Scores the matches and lets those at one place compete. Returns the winners, best first.

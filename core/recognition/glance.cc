@@ -5,14 +5,15 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/recognition/at_once.h"
 #include "core/recognition/detection.h"
 #include "core/recognition/ranking.h"
+#include "core/recognition/signatures.h"
 
 namespace ventral {
 namespace {
 
 constexpr int kMaxFrameSide = 32'000;  // OpenCV warps with 16-bit coordinates.
-constexpr int kDefaultSizeDivisor = 5;
 
 void Require(bool holds, const std::string& rule) {
   if (!holds) throw Error(Error::Code::kInvalidArgument, rule);
@@ -48,46 +49,85 @@ Glance::Glance(std::shared_ptr<const Index> index, const cv::Mat& bgr, Query que
       query_(std::move(query)),
       region_(CheckedRegion(*index_, bgr.size(), query_)),
       retina_(bgr(region_)) {
-  const int usual = std::max(kSmallestMinSize, std::min(bgr.cols, bgr.rows) / kDefaultSizeDivisor);
+  if (index_->model().paper() != nullptr) {
+    if (query_.task == Query::Task::kClassify) return;
+    throw Error(Error::Code::kFailedPrecondition,
+                "the paper model cannot search a frame: use classify, or a realtime model");
+  }
   sizes_ = query_.task == Query::Task::kClassify
                ? RankingSizes(region_.size())
-               : SearchSizes(region_.size(), query_.min_size.value_or(usual));
+               : SearchSizes(region_.size(), query_.min_size.value_or(UsualMinSize(bgr.size())));
+  activity_.resize(sizes_.size());
 }
 
 void Glance::RunV1() {
-  for (const cv::Size size : sizes_) {
-    activity_.emplace_back().v1 = index_->model().cortex().v1.Respond(retina_.Resize(size));
+  if (const PaperWeights* paper = index_->model().paper()) {
+    sheet_ = RespondPaperV1(paper->v1, PaperInput(retina_.picture()));
   }
+  ForEachAtOnce(sizes_.size(), [&](size_t i) {
+    activity_[i].v1 = index_->model().cortex().v1.Respond(retina_.Resize(sizes_[i]));
+  });
 }
 
 void Glance::RunV2() {
-  for (Activity& level : activity_) level.v2 = index_->model().cortex().v2.Respond(level.v1);
+  if (const PaperWeights* paper = index_->model().paper()) {
+    sheet_ = RespondPaperArea(kPaperV2, paper->v2, sheet_);
+  }
+  ForEachAtOnce(sizes_.size(), [&](size_t i) {
+    activity_[i].v2 = index_->model().cortex().v2.Respond(activity_[i].v1);
+  });
 }
 
 void Glance::RunV4() {
-  for (Activity& level : activity_) level.v4 = index_->model().cortex().v4.Respond(level.v2);
+  if (const PaperWeights* paper = index_->model().paper()) {
+    sheet_ = RespondPaperArea(kPaperV4, paper->v4, sheet_);
+  }
+  ForEachAtOnce(sizes_.size(), [&](size_t i) {
+    activity_[i].v4 = index_->model().cortex().v4.Respond(activity_[i].v2);
+  });
+}
+
+void Glance::RunAreas() {
+  RunV1();
+  RunV2();
+  RunV4();
 }
 
 Pyramid Glance::ReadOut() const {
-  Pyramid pyramid{region_.size(), {}};
-  for (const Activity& level : activity_) {
-    pyramid.levels.push_back(index_->model().readout().Read(level));
-  }
+  Pyramid pyramid{region_.size(), std::vector<CellGrid>(sizes_.size())};
+  ForEachAtOnce(sizes_.size(), [&](size_t i) {
+    pyramid.levels[i] = index_->model().readout().Read(activity_[i]);
+  });
   return pyramid;
 }
 
-Answer Glance::Conclude() {
+std::vector<LabelScore> Glance::Classify(const Index& index) const {
+  if (const PaperWeights* paper = index.model().paper()) {
+    const NearestObjects nearest =
+        CompareSignatures(index.objects(), PaperSignature(*paper, sheet_));
+    std::vector<Ranking::Entry> entries;
+    for (const auto& [similarity, object] : nearest.similarities) {
+      entries.push_back({object, std::exp(similarity)});
+    }
+    return ScoreRanking(index, entries, paper->ranking.LogOdds(nearest.Measure()));
+  }
+  const Ranking ranking = Rank(index, retina_, ReadOut());
+  return ScoreRanking(index, ranking.entries,
+                      index.model().weights().ranking.LogOdds(ranking.evidence));
+}
+
+Answer Glance::Conclude(const Index& index) const {
   Answer answer;
-  if (index_->objects().empty()) return answer;
+  if (index.objects().empty()) return answer;
   const auto unwanted = [&](const auto& result) {
     return !query_.labels.empty() && std::ranges::count(query_.labels, result.label) == 0;
   };
   if (query_.task == Query::Task::kClassify) {
-    answer.ranking = ScoreRanking(*index_, Rank(*index_, retina_, ReadOut()));
+    answer.ranking = Classify(index);
     answer.known = !unwanted(answer.ranking[0]) && answer.ranking[0].score >= query_.threshold;
     std::erase_if(answer.ranking, unwanted);
   } else {
-    answer.detections = Decide(*index_, FindMatches(*index_, retina_, ReadOut()));
+    answer.detections = Decide(index, FindMatches(index, retina_, ReadOut()));
     std::erase_if(answer.detections, [&](const Detection& detection) {
       return unwanted(detection) || detection.score < query_.threshold;
     });
@@ -98,9 +138,7 @@ Answer Glance::Conclude() {
 
 Answer Look(std::shared_ptr<const Index> index, const cv::Mat& bgr, const Query& query) {
   Glance glance(std::move(index), bgr, query);
-  glance.RunV1();
-  glance.RunV2();
-  glance.RunV4();
+  glance.RunAreas();
   return glance.Conclude();
 }
 

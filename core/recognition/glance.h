@@ -21,19 +21,26 @@ class Glance {
   void RunV1();
   void RunV2();
   void RunV4();
-  Answer Conclude();
+  void RunAreas();  // Those three at once.
+  [[nodiscard]] Answer Conclude() const { return Conclude(*index_); }
+
+  // What another gallery makes of the same activity. Its index must be of the same model.
+  [[nodiscard]] Answer Conclude(const Index& index) const;
 
   // What Conclude works from, for calibration. Ready after RunV4.
   [[nodiscard]] const Retina& retina() const { return retina_; }
   [[nodiscard]] Pyramid ReadOut() const;
 
  private:
+  [[nodiscard]] std::vector<LabelScore> Classify(const Index& index) const;
+
   std::shared_ptr<const Index> index_;
   Query query_;
   cv::Rect region_;
   Retina retina_;
   std::vector<cv::Size> sizes_;
   std::vector<Activity> activity_;  // For each size.
+  cv::Mat sheet_;                   // The `paper` preset's latest area.
 };
 
 // All the steps at once.

@@ -22,6 +22,7 @@ float VoteWeight(const ViewFeatures& features) {
 
 Index::Index(std::shared_ptr<const Model> model, Objects objects, uint64_t gallery_version)
     : model_(std::move(model)), objects_(std::move(objects)), gallery_version_(gallery_version) {
+  if (model_->paper() != nullptr) return;
   std::vector<CellIndex::Entry> coarse;
   std::vector<CellIndex::Entry> fine;
   for (int object = 0; object < std::ssize(objects_); ++object) {

@@ -21,6 +21,20 @@ bool IsSound(const Pattern& pattern) {
   });
 }
 
+ViewFeatures ReadFeatures(std::string_view cached) {
+  ByteReader reader(cached);
+  uint32_t version = 0;
+  reader(version);
+  ViewFeatures features;
+  if (version == kFeaturesVersion) reader(features);
+  const bool has_cells = !features.silhouette.hull.empty() && IsSound(features.coarse) &&
+                         IsSound(features.fine) && IsSound(features.tilted);
+  if (!reader.done() || (!has_cells && features.signature.empty())) {
+    throw Error(Error::Code::kDataLoss, "a view's cached features are damaged or out of date");
+  }
+  return features;
+}
+
 }  // namespace
 
 std::string DescribeView(const Model& model, const CutOut& view) {
@@ -30,16 +44,10 @@ std::string DescribeView(const Model& model, const CutOut& view) {
 }
 
 KnownView::KnownView(int64_t id, std::optional<float> turn_degrees, std::string_view cached)
-    : id(id), turn_degrees(turn_degrees) {
-  ByteReader reader(cached);
-  uint32_t version = 0;
-  reader(version);
-  if (version == kFeaturesVersion) reader(features);
-  if (!reader.done() || features.silhouette.hull.empty() || !IsSound(features.coarse) ||
-      !IsSound(features.fine) || !IsSound(features.tilted)) {
-    throw Error(Error::Code::kDataLoss, "a view's cached features are damaged or out of date");
-  }
-}
+    : KnownView(id, turn_degrees, ReadFeatures(cached)) {}
+
+KnownView::KnownView(int64_t id, std::optional<float> turn_degrees, ViewFeatures features)
+    : id(id), turn_degrees(turn_degrees), features(std::move(features)) {}
 
 KnownObject::KnownObject(std::string label, std::vector<KnownView> views)
     : label(std::move(label)), views(std::move(views)) {

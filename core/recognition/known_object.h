@@ -18,6 +18,7 @@ std::string DescribeView(const Model& model, const CutOut& view);
 struct KnownView {
   // Throws Error (kDataLoss) unless `cached` came from this version's DescribeView.
   KnownView(int64_t id, std::optional<float> turn_degrees, std::string_view cached);
+  KnownView(int64_t id, std::optional<float> turn_degrees, ViewFeatures features);
 
   int64_t id;
   std::optional<float> turn_degrees;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/error.h"
+#include "core/recognition/query.h"
 #include "core/recognition/view_features.h"
 
 namespace ventral {
@@ -29,6 +30,10 @@ std::vector<const Cell*> Pyramid::AllCells() const {
     for (const Cell& cell : level.cells) cells.push_back(&cell);
   }
   return cells;
+}
+
+int UsualMinSize(cv::Size frame) {
+  return std::max(kSmallestMinSize, std::min(frame.width, frame.height) / 5);
 }
 
 std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size) {

@@ -16,6 +16,9 @@ struct Pyramid {
   [[nodiscard]] std::vector<const Cell*> AllCells() const;
 };
 
+// Query::min_size where it is unset.
+int UsualMinSize(cv::Size frame);
+
 // The picture sizes at which every object from `min_size` pixels to the whole frame comes out near
 // the coarse scale. Throws Error (kResourceExhausted) when that takes more pixels than the limit.
 std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size);

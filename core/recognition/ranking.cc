@@ -57,11 +57,12 @@ Ranking Rank(const Index& index, const Retina& retina, const Pyramid& pyramid) {
   return ranking;
 }
 
-std::vector<LabelScore> ScoreRanking(const Index& index, const Ranking& ranking) {
-  const double odds = std::exp(1.0 * index.model().weights().ranking.LogOdds(ranking.evidence));
+std::vector<LabelScore> ScoreRanking(const Index& index, const std::vector<Ranking::Entry>& entries,
+                                     float log_odds) {
+  const double odds = std::exp(1.0 * log_odds);
   std::vector<double> shares;
-  for (const Ranking::Entry& entry : ranking.entries) {
-    shares.push_back(std::pow(entry.support / ranking.entries[0].support, kSupportSharpness));
+  for (const Ranking::Entry& entry : entries) {
+    shares.push_back(std::pow(entry.support / entries[0].support, kSupportSharpness));
   }
   // The others divide what the first leaves, as far as their support goes.
   const double first = odds / (1 + odds);
@@ -69,7 +70,7 @@ std::vector<LabelScore> ScoreRanking(const Index& index, const Ranking& ranking)
   const double unit = std::min(first, (1 - first) / others);
   std::vector<LabelScore> scores;
   for (size_t i = 0; i < shares.size(); ++i) {
-    scores.push_back({index.objects()[ranking.entries[i].object]->label,
+    scores.push_back({index.objects()[entries[i].object]->label,
                       static_cast<float>(i == 0 ? first : unit * shares[i])});
   }
   return scores;

@@ -23,7 +23,8 @@ struct Ranking {
 // not be empty.
 Ranking Rank(const Index& index, const Retina& retina, const Pyramid& pyramid);
 
-// Probabilities, which leave the rest to "none of them".
-std::vector<LabelScore> ScoreRanking(const Index& index, const Ranking& ranking);
+// Probabilities, which leave the rest to "none of them". `log_odds` are those of the first entry.
+std::vector<LabelScore> ScoreRanking(const Index& index, const std::vector<Ranking::Entry>& entries,
+                                     float log_odds);
 
 }  // namespace ventral

@@ -13,7 +13,8 @@ class Retina {
  public:
   explicit Retina(const cv::Mat& picture);
 
-  [[nodiscard]] cv::Size size() const { return halvings_.front().size(); }
+  [[nodiscard]] const cv::Mat& picture() const { return halvings_.front(); }
+  [[nodiscard]] cv::Size size() const { return picture().size(); }
 
   // The whole picture at another size.
   [[nodiscard]] cv::Mat Resize(cv::Size size) const;

@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/recognition/alignment.h"
+#include "core/recognition/at_once.h"
 #include "core/recognition/fixation.h"
 
 namespace ventral {
@@ -92,20 +93,25 @@ float Overlap(const cv::Rect2f& a, const cv::Rect2f& b) {
 
 std::vector<Match> Verify(const Index& index, const Retina& retina, std::span<const Place> places,
                           int count) {
-  std::vector<Candidate> candidates;
-  for (const Place& place : places) candidates.push_back(LookCoarsely(index, retina, place));
+  std::vector<Candidate> candidates(places.size());
+  ForEachAtOnce(places.size(),
+                [&](size_t i) { candidates[i] = LookCoarsely(index, retina, places[i]); });
   const auto merit = [](const Candidate& c) { return c.fit - c.views[0]->features.chance; };
+  const auto box = [&](const Candidate& c) { return BoxOf(*c.views[0], c.pose, retina.size()); };
   std::ranges::stable_sort(candidates, std::greater(), merit);
-  std::vector<Match> matches;
+  std::vector<Candidate> chosen;
   for (const Candidate& candidate : candidates) {
-    if (std::ssize(matches) == count || merit(candidate) < kLeastCoarseFit) break;
-    const cv::Rect2f box = BoxOf(*candidate.views[0], candidate.pose, retina.size());
-    const bool repeats = std::ranges::any_of(matches, [&](const Match& match) {
-      return match.object == candidate.object && Overlap(match.box, box) > kSameBox;
+    if (std::ssize(chosen) == count || merit(candidate) < kLeastCoarseFit) break;
+    const bool repeats = std::ranges::any_of(chosen, [&](const Candidate& other) {
+      return other.object == candidate.object && Overlap(box(other), box(candidate)) > kSameBox;
     });
-    if (!repeats) matches.push_back(LookClosely(index, retina, candidate));
+    if (!repeats) chosen.push_back(candidate);
   }
-  std::erase_if(matches, [](const Match& match) { return match.box.empty(); });
+  std::vector<Match> matches(chosen.size());
+  ForEachAtOnce(chosen.size(),
+                [&](size_t i) { matches[i] = LookClosely(index, retina, chosen[i]); });
+  std::erase_if(
+      matches, [](const Match& match) { return std::min(match.box.width, match.box.height) <= 1; });
   return matches;
 }
 

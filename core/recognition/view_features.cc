@@ -146,6 +146,12 @@ std::vector<const Cell*> CellsOf(const Pattern& pattern) {
 
 ViewFeatures ComputeViewFeatures(const Model& model, const CutOut& view) {
   ViewFeatures features;
+  if (const PaperWeights* paper = model.paper()) {
+    const cv::Mat v1 = RespondPaperV1(paper->v1, PaperInput(view.bgr));
+    const cv::Mat v2 = RespondPaperArea(kPaperV2, paper->v2, v1);
+    features.signature = PaperSignature(*paper, RespondPaperArea(kPaperV4, paper->v4, v2));
+    return features;
+  }
   features.silhouette = TraceSilhouette(view.mask);
   const Sprite sprite(view);
   features.coarse = DrawPattern(model, sprite, features.silhouette, kCoarseCells, 0);

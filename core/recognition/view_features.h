@@ -47,8 +47,10 @@ struct ViewFeatures {
   Pattern fine;
   Pattern tilted;  // The most telling coarse cells at each tilt but 0.
 
+  std::vector<float> signature;  // The `paper` preset has this in place of all the above.
+
   static void Fields(auto& self, auto& visit) {
-    visit(self.silhouette, self.chance, self.coarse, self.fine, self.tilted);
+    visit(self.silhouette, self.chance, self.coarse, self.fine, self.tilted, self.signature);
   }
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace ventral {
 namespace {
@@ -153,14 +154,15 @@ Place Settle(const Ballot& ballot, const Peak& peak, std::span<const Vote> votes
   std::vector<std::pair<float, uint32_t>> by_view;
   for (uint32_t view = least.view; view <= most.view; ++view) by_view.emplace_back(0, view);
   float agreed = 0;
-  Vote last{};
+  int voter = -1;
+  float counted = 0;
   cv::Point3f sum;
   float total = 0;
   for (const Vote& vote : near) {
     by_view[vote.view - least.view].first += vote.weight;
-    if (vote.voter != last.voter) last = {.voter = vote.voter};
-    agreed += std::max(0.0F, vote.weight - last.weight);
-    last.weight = std::max(last.weight, vote.weight);
+    if (std::exchange(voter, vote.voter) != vote.voter) counted = 0;
+    agreed += std::max(0.0F, vote.weight - counted);
+    counted = std::max(counted, vote.weight);
     sum += cv::Point3f(vote.x, vote.y, steps_off(vote)) * vote.weight;
     total += vote.weight;
   }

@@ -26,6 +26,7 @@ class Process {
 
   [[nodiscard]] const ScratchFolder& folder() const { return folder_; }
   [[nodiscard]] std::string Output() const { return folder_.Read("stdout"); }
+  [[nodiscard]] pid_t id() const { return id_; }
   bool Running();
   void Signal(int signal);
   Outcome Wait();

@@ -36,6 +36,16 @@ class PipelineTest : public ::testing::Test {
   std::string png_ = EncodePng(scene_);
 };
 
+TEST_F(PipelineTest, ALargeJpegIsAnsweredInItsOwnPixelsThoughDecodedSmaller) {
+  const Scene scene =
+      ComposeScene({.solid = 1, .size = 700, .center = {1203, 500}, .frame = {1921, 1083}});
+  const std::string jpeg = EncodeJpeg(scene.bgr);
+  Pipeline pipeline({.threads = 1});
+  const FrameResult result = Submit(pipeline, jpeg).get();
+  EXPECT_EQ(result.size, scene.bgr.size());
+  EXPECT_GT(Overlap(result.answer.detections.at(0).box, scene.box), 0.9);
+}
+
 TEST_F(PipelineTest, AnswersAsASingleLookDoesAndTimesEachStage) {
   Pipeline pipeline({.threads = 2});
   std::vector<std::future<FrameResult>> results(8);

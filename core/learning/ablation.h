@@ -1,0 +1,17 @@
+#pragma once
+
+namespace ventral {
+
+// A mechanism to leave out of `realtime`, to measure what it is worth.
+enum class Ablation {
+  kNone,
+  kNoTrace,            // eta = 0.
+  kShuffledFrames,     // Frames are dealt out to the clips at random.
+  kRandomWeights,      // V2 and V4 keep their random start, whitened and thresholded as usual.
+  kNoNormalization,    // Each area divides by a constant.
+  kUniformHorizontal,  // All neighbors weigh the same.
+  kV1Only,             // V2 and V4 are silent.
+  kV1AndV2,            // V4 is silent.
+};
+
+}  // namespace ventral

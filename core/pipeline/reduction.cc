@@ -1,0 +1,43 @@
+#include "core/pipeline/reduction.h"
+
+#include <algorithm>
+
+#include "core/media/still_header.h"
+#include "core/recognition/pyramid.h"
+
+namespace ventral {
+
+int EnoughSide(std::string_view bytes, const Query& query) {
+  constexpr int64_t kObjectPixels = 96;  // What the smallest object keeps, as at 640 x 480.
+  constexpr int kRankingPixels = 400;    // An object in a third of it is still at the fine scale.
+  const std::optional<StillKind> kind = IdentifyStill(bytes);
+  if (query.region || !kind || kind->format != StillFormat::kJpeg) return 0;
+  if (query.task == Query::Task::kClassify) return kRankingPixels;
+  const StillHeader header = ReadStillHeader(kind->format, bytes);
+  const cv::Size size(header.width, header.height);
+  const int min_size = std::max(1, query.min_size.value_or(UsualMinSize(size)));
+  const int longest = std::max(size.width, size.height);
+  return min_size <= kObjectPixels
+             ? 0
+             : std::max<int>(kRankingPixels, longest * kObjectPixels / min_size);
+}
+
+Query ReduceQuery(Query query, cv::Size full, cv::Size reduced) {
+  if (query.min_size && query.task == Query::Task::kRecognize) {
+    query.min_size = int64_t{*query.min_size} * reduced.width / full.width;
+  }
+  return query;
+}
+
+Answer RestoreAnswer(Answer answer, cv::Size full, cv::Size reduced) {
+  const auto restore = [&](cv::Point point) {
+    return cv::Point(int64_t{point.x} * full.width / reduced.width,
+                     int64_t{point.y} * full.height / reduced.height);
+  };
+  for (Detection& detection : answer.detections) {
+    detection.box = {restore(detection.box.tl()), restore(detection.box.br())};
+  }
+  return answer;
+}
+
+}  // namespace ventral

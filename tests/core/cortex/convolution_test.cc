@@ -1,0 +1,172 @@
+// Each convolution against plain loops. Integer sums are exact, so only float rounding is allowed
+// for.
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+
+#include "core/cortex/gabor.h"
+#include "core/recognition/backdrop.h"
+#include "tests/support/every_target.h"
+#include "tests/support/scenes.h"
+
+namespace ventral {
+namespace {
+
+using testing::ForEveryTarget;
+using testing::ShippedModel;
+
+double PlainSum(const DenseWeights& dense, int neuron, const std::vector<uint8_t>& field) {
+  int sum = 0;
+  for (int i = 0; i < dense.inputs; ++i) sum += dense.weights[neuron * dense.inputs + i] * field[i];
+  return 1.0 * sum * dense.scales[neuron] + dense.biases[neuron];
+}
+
+std::vector<uint8_t> PlainField(const Sheet<uint8_t>& sheet, int left, int top, int side) {
+  std::vector<uint8_t> field;
+  for (int y = top; y < top + side; ++y) {
+    for (int x = left; x < left + side; ++x) {
+      const bool inside = x >= 0 && y >= 0 && x < sheet.width() && y < sheet.height();
+      for (int i = 0; i < sheet.neurons(); ++i) field.push_back(inside ? sheet.At(x, y)[i] : 0);
+    }
+  }
+  return field;
+}
+
+// Calls check(x, y, neuron, value) for everything in a sheet.
+void ForEveryValue(const auto& sheet, const auto& check) {
+  for (int y = 0; y < sheet.height(); ++y) {
+    for (int x = 0; x < sheet.width(); ++x) {
+      for (int i = 0; i < sheet.neurons(); ++i) check(x, y, i, sheet.At(x, y)[i]);
+    }
+  }
+}
+
+void ExpectPlainArea(const AreaWeights& weights, int stride, const Sheet<uint8_t>& below) {
+  const Area area(weights, stride);
+  ForEveryTarget([&] {
+    ForEveryValue(area.Energies(below), [&](int x, int y, int neuron, float energy) {
+      double expected = 0;
+      for (int place = 0; place < stride * stride; ++place) {
+        const auto field = PlainField(below, x * stride + place % stride - 1,
+                                      y * stride + place / stride - 1, kFieldSide);
+        expected += std::pow(std::max(0.0, PlainSum(weights.bottom_up, neuron, field)), 2);
+      }
+      ASSERT_NEAR(energy, expected, 1e-3 * (1 + expected));
+    });
+  });
+}
+
+// Odd in cells, so that batches end inside rows.
+cv::Mat OddPicture() { return GenerateBackdrop({7 * kCellPixels, 5 * kCellPixels}, 3); }
+
+RC_GTEST_PROP(Convolution, ExtremeInputsAndWeightsDoNotSaturate, (uint8_t level, bool negative)) {
+  const int8_t weight = negative ? -kMaxWeight : kMaxWeight;
+  const DenseWeights dense{64, std::vector<int8_t>(64 * 16, weight), std::vector(16, 0.5F),
+                           std::vector(16, 3.0F)};
+  const std::vector<uint8_t> field(64, 255 - level / 4);
+  std::array<float, 16> responses{};
+  Dense<float>(dense, 1, 1).Apply(field.data(), 1, responses.data());
+  RC_ASSERT(responses[15] == PlainSum(dense, 15, field));
+}
+
+TEST(Convolution, V1MatchesPlainLoops) {
+  const cv::Mat picture = OddPicture();
+  cv::Mat_<uint8_t> gray;
+  cv::cvtColor(picture, gray, cv::COLOR_BGR2GRAY);
+  const DenseWeights bank = V1Filters();
+  ForEveryTarget([&] {
+    const Sheet<float> energies = ShippedModel()->cortex().v1.Energies(picture);
+    ForEveryValue(energies, [&](int x, int y, int neuron, float energy) {
+      double expected = 0;
+      for (const cv::Point place : {cv::Point(0, 0), {2, 0}, {0, 2}, {2, 2}}) {
+        std::vector<uint8_t> field(bank.inputs);
+        for (int i = 0; i < bank.inputs; ++i) {
+          field[i] = gray(std::clamp(y * kV1Stride + place.y + i / 8 - 3, 0, gray.rows - 1),
+                          std::clamp(x * kV1Stride + place.x + i % 8 - 3, 0, gray.cols - 1));
+        }
+        expected += std::pow(PlainSum(bank, neuron, field), 2) +
+                    std::pow(PlainSum(bank, kFormNeurons + neuron, field), 2);
+      }
+      ASSERT_NEAR(energy, expected, 1e-4 * (1 + expected));
+    });
+  });
+}
+
+TEST(Convolution, V2AndV4MatchPlainLoops) {
+  const Activity activity = ShippedModel()->cortex().Respond(OddPicture());
+  ExpectPlainArea(ShippedModel()->weights().cortex.v2, kV2Stride, activity.v1);
+  ExpectPlainArea(ShippedModel()->weights().cortex.v4, kV4Stride, activity.v2);
+}
+
+TEST(Convolution, ReadoutMatchesPlainLoops) {
+  const Activity activity = ShippedModel()->cortex().Respond(OddPicture());
+  const ReadoutWeights& weights = ShippedModel()->weights().readout;
+  ForEveryTarget([&] {
+    const CellGrid grid = ShippedModel()->readout().Read(activity);
+    for (int place = 0; place < std::ssize(grid.cells); ++place) {
+      const int x = place % grid.columns;
+      const int y = place / grid.columns;
+      std::vector<uint8_t> inputs = PlainField(activity.v1, 2 * x - 1, 2 * y - 1, kReadoutV1Side);
+      std::ranges::copy(PlainField(activity.v2, x, y, 1), std::back_inserter(inputs));
+      std::ranges::copy(PlainField(activity.v4, x, y, 1), std::back_inserter(inputs));
+      std::vector<uint8_t> hidden(weights.hidden.outputs());
+      for (int i = 0; i < std::ssize(hidden); ++i) {
+        hidden[i] = cv::saturate_cast<uint8_t>(PlainSum(weights.hidden, i, inputs));
+      }
+      std::vector<double> outputs(kCellNumbers);
+      for (int i = 0; i < kCellNumbers; ++i) outputs[i] = PlainSum(weights.output, i, hidden);
+      for (int i = 0; i < kCellNumbers; ++i) {
+        ASSERT_NEAR(grid.At(x, y)[i], kCellLength * outputs[i] / cv::norm(outputs), 1);
+      }
+    }
+  });
+}
+
+TEST(V1, EachGaborNeuronPrefersItsOwnOrientation) {
+  for (int orientation = 0; orientation < kOrientations; ++orientation) {
+    const double theta = orientation * std::numbers::pi / kOrientations;
+    cv::Mat_<cv::Vec3b> grating(32, 32);
+    grating.forEach([&](cv::Vec3b& pixel, const int* at) {
+      pixel =
+          cv::Vec3b::all(128 + 100 * std::sin(at[1] * std::cos(theta) + at[0] * std::sin(theta)));
+    });
+    const Sheet<float> energies = ShippedModel()->cortex().v1.Energies(grating);
+    const float* column = energies.At(4, 4);
+    EXPECT_EQ(std::max_element(column, column + kOrientations) - column, orientation);
+  }
+}
+
+TEST(V1, FormNeuronsIgnoreAnEvenField) {
+  const cv::Mat white(16, 16, CV_8UC3, cv::Scalar::all(255));
+  ForEveryValue(ShippedModel()->cortex().v1.Energies(white),
+                [](int, int, int, float energy) { ASSERT_EQ(energy, 0); });
+}
+
+TEST(Normalization, FollowsItsEquationOnEveryInstructionSet) {
+  const Model& model = *ShippedModel();
+  const HorizontalWeights& horizontal = model.weights().cortex.v2.horizontal;
+  const Sheet<float> energies = model.cortex().v2.Energies(model.cortex().v1.Respond(OddPicture()));
+  ForEveryTarget([&] {
+    Sheet<uint8_t> output(energies.width(), energies.height(), kV2Neurons);
+    Normalize(energies, horizontal, kAreaGain, output);
+    ForEveryValue(output, [&](int x, int y, int neuron, uint8_t response) {
+      double variance = horizontal.floors[neuron];
+      for (int n = 0; n < kHorizontalColumns; ++n) {
+        const float* column = energies.At(std::clamp(x + n % 3 - 1, 0, energies.width() - 1),
+                                          std::clamp(y + n / 3 - 1, 0, energies.height() - 1));
+        for (int other = 0; other < kV2Neurons; ++other) {
+          if (n == 4 && other == neuron) continue;
+          variance += horizontal.weights[n * kV2Neurons + neuron] * column[other] / kV2Neurons;
+        }
+      }
+      const double expected = kAreaGain * std::sqrt(energies.At(x, y)[neuron] / variance);
+      // Half a step of rounding, and the 12 bits of the fast reciprocal root.
+      ASSERT_NEAR(response, std::min(expected, 255.0), 0.7);
+    });
+  });
+}
+
+}  // namespace
+}  // namespace ventral

@@ -1,0 +1,1 @@
+ventral_test(learning ventral_test_support)

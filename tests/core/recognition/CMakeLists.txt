@@ -1,0 +1,1 @@
+ventral_test(recognition ventral_test_support)

@@ -1,0 +1,187 @@
+#include "core/recognition/glance.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <opencv2/core.hpp>
+
+#include "core/learning/scene.h"
+#include "core/learning/solid.h"
+#include "core/recognition/backdrop.h"
+#include "tests/support/every_target.h"
+#include "tests/support/refusal.h"
+#include "tests/support/scenes.h"
+
+namespace ventral {
+namespace {
+
+using testing::Overlap;
+using testing::Refuses;
+
+constexpr int kSolids = 4;  // Enrolled as "1" to "4".
+
+std::shared_ptr<const KnownObject> KnowSolid(const std::string& label, int solid) {
+  std::vector<KnownView> views;
+  for (int turn = 0; turn < 360; turn += 30) {
+    views.emplace_back(turn, turn,
+                       DescribeView(*testing::ShippedModel(), Solid(solid).Render(turn, 200)));
+  }
+  return std::make_shared<const KnownObject>(label, std::move(views));
+}
+
+const std::shared_ptr<const Index>& SolidsIndex() {
+  static const auto index = [] {
+    Index::Objects objects;
+    for (int i = 1; i <= kSolids; ++i) objects.push_back(KnowSolid(std::to_string(i), i));
+    return std::make_shared<const Index>(testing::ShippedModel(), objects, 1);
+  }();
+  return index;
+}
+
+cv::Rect Show(int solid, const Pose& pose, cv::Mat& frame, float turn = 95) {
+  return Paste(Sprite(Solid(solid).Render(turn, 220)), pose, frame);
+}
+
+cv::Mat Room(uint64_t seed = 7) { return GenerateBackdrop({640, 480}, seed); }
+
+Query Asking(const auto& change) {
+  Query query;
+  change(query);
+  return query;
+}
+
+TEST(Recognize, NamesEachObjectAndCopyWithATightBox) {
+  cv::Mat frame = Room();
+  const std::vector<std::pair<std::string, cv::Rect>> truth{
+      {"1", Show(1, Pose::Similar(110, 10, {100, 120}), frame)},
+      {"1", Show(1, Pose::Similar(170, -20, {150, 350}), frame, 215)},
+      {"2", Show(2, Pose::Similar(260, 0, {460, 240}), frame)}};
+  const std::vector<Detection> found = Look(SolidsIndex(), frame).detections;
+  EXPECT_EQ(found.size(), truth.size());
+  for (const auto& object : truth) {
+    EXPECT_TRUE(std::ranges::any_of(found, [&](const Detection& detection) {
+      return detection.label == object.first && Overlap(detection.box, object.second) > 0.8;
+    })) << object.second;
+  }
+}
+
+TEST(Recognize, TellsTheTiltAllTheWayAround) {
+  for (const float tilt : {-135.0F, -90.0F, -30.0F, 0.0F, 45.0F, 175.0F}) {
+    cv::Mat frame = Room();
+    Show(2, Pose::Similar(200, tilt, {300, 250}), frame);
+    const std::vector<Detection> found = Look(SolidsIndex(), frame).detections;
+    ASSERT_EQ(found.size(), 1) << tilt;
+    EXPECT_NEAR(found[0].tilt_degrees, tilt, 6);
+    EXPECT_EQ(found[0].turn_degrees, 90);
+  }
+}
+
+TEST(Recognize, FindsAnObjectThatTheFrameCuts) {
+  cv::Mat frame = Room();
+  const cv::Rect box = Show(2, Pose::Similar(240, 0, {300, 420}), frame);
+  const std::vector<Detection> found = Look(SolidsIndex(), frame).detections;
+  ASSERT_EQ(found.size(), 1);
+  EXPECT_GT(Overlap(found[0].box, box), 0.8);
+}
+
+TEST(Recognize, SaysNothingOfStrangersAndEmptyRooms) {
+  for (int stranger = 20; stranger < 35; ++stranger) {
+    cv::Mat frame = Room(stranger);
+    Show(stranger, Pose::Similar(200, 0, {300, 250}), frame);
+    EXPECT_THAT(Look(SolidsIndex(), frame).detections, ::testing::IsEmpty()) << stranger;
+  }
+}
+
+TEST(Recognize, TwinsThatCannotBeToldApartAreNotReportedAsEither) {
+  const auto twins = std::make_shared<const Index>(
+      testing::ShippedModel(), Index::Objects{KnowSolid("a", 2), KnowSolid("b", 2)}, 1);
+  cv::Mat frame = Room();
+  Show(2, Pose::Similar(200, 0, {300, 250}), frame);
+  const Detection best =
+      Look(twins, frame, Asking([](Query& q) { q.threshold = 0; })).detections.at(0);
+  EXPECT_LT(best.score, 0.7);
+  ASSERT_TRUE(best.runner_up);
+  EXPECT_NE(best.runner_up->label, best.label);
+  EXPECT_GT(best.runner_up->score, 0.3);
+}
+
+TEST(Recognize, ARegionLabelsAndASmallerSizeChangeWhatIsFound) {
+  cv::Mat frame = Room();
+  Show(1, Pose::Similar(150, 0, {120, 200}), frame);
+  const cv::Rect small = Show(2, Pose::Similar(52, 0, {500, 300}), frame);
+  const auto labels = [&](const auto& change) {
+    std::string text;
+    for (const Detection& found : Look(SolidsIndex(), frame, Asking(change)).detections) {
+      if (found.label == "1" || Overlap(found.box, small) > 0.7) text += found.label;
+    }
+    std::ranges::sort(text);
+    return text;
+  };
+  EXPECT_EQ(labels([](Query&) {}), "1");
+  EXPECT_EQ(labels([](Query& q) { q.min_size = 48; }), "12");
+  EXPECT_EQ(labels([](Query& q) { q.min_size = 48, q.labels = {"2"}; }), "2");
+  EXPECT_EQ(labels([](Query& q) { q.min_size = 48, q.region = {400, 200, 240, 200}; }), "2");
+}
+
+TEST(Recognize, EveryInstructionSetGivesTheSameAnswer) {
+  cv::Mat frame = Room();
+  Show(3, Pose::Similar(180, 15, {300, 250}), frame);
+  const Detection usual = Look(SolidsIndex(), frame).detections.at(0);
+  testing::ForEveryTarget([&] {
+    const std::vector<Detection> found = Look(SolidsIndex(), frame).detections;
+    ASSERT_EQ(found.size(), 1);
+    EXPECT_EQ(found[0].label, usual.label);
+    EXPECT_NEAR(found[0].score, usual.score, 0.02);
+    EXPECT_GT(Overlap(found[0].box, usual.box), 0.95);
+  });
+}
+
+TEST(Classify, RanksTheObjectFirstAndKnowsAStrangerFromIt) {
+  const Query classify = Asking([](Query& q) { q.task = Query::Task::kClassify; });
+  for (const int solid : {1, 2, 3, 4, 20, 21}) {
+    cv::Mat frame = GenerateBackdrop({200, 200}, solid);
+    Show(solid, Pose::Similar(170, 5, {100, 100}), frame);
+    const Answer answer = Look(SolidsIndex(), frame, classify);
+    ASSERT_EQ(answer.ranking.size(), kSolids);
+    EXPECT_TRUE(std::ranges::is_sorted(answer.ranking, std::greater(), &LabelScore::score));
+    EXPECT_EQ(answer.known ? answer.ranking[0].label : "",
+              solid <= kSolids ? std::to_string(solid) : "");
+  }
+}
+
+RC_GTEST_PROP(Glance, AnyFrameShapeGivesSoundScoresAndBoxes, (bool classify, uint8_t seed)) {
+  const cv::Size size{*rc::gen::inRange(1, 160), *rc::gen::inRange(1, 160)};
+  cv::Mat frame = GenerateBackdrop(size, seed);
+  Show(1, Pose::Similar(20 + seed, seed, cv::Point(size / 2)), frame);
+  const Answer answer = Look(SolidsIndex(), frame, Asking([&](Query& q) {
+                               q.threshold = 0;
+                               if (classify) q.task = Query::Task::kClassify;
+                             }));
+  float total = 0;
+  for (const LabelScore& entry : answer.ranking) total += entry.score;
+  RC_ASSERT(total >= 0 && total < 1.001F);
+  for (const Detection& detection : answer.detections) {
+    RC_ASSERT(detection.score >= 0 && detection.score <= 1);
+    RC_ASSERT(!detection.box.empty() && (detection.box & cv::Rect({}, size)) == detection.box);
+  }
+}
+
+TEST(Glance, RefusesAQueryByNamingItsField) {
+  const auto looking = [](const auto& change) {
+    return [=] { Look(SolidsIndex(), cv::Mat::zeros(2160, 3840, CV_8UC3), Asking(change)); };
+  };
+  constexpr auto kInvalid = Error::Code::kInvalidArgument;
+  EXPECT_THAT(looking([](Query& q) { q.threshold = NAN; }), Refuses(kInvalid, "threshold"));
+  EXPECT_THAT(looking([](Query& q) { q.min_size = 3; }), Refuses(kInvalid, "min_size"));
+  EXPECT_THAT(looking([](Query& q) {
+                q.region = {9, 0, INT_MAX, 9};
+              }),
+              Refuses(kInvalid, "region"));
+  EXPECT_THAT(looking([](Query& q) { q.labels = {"x"}; }),
+              Refuses(Error::Code::kNotFound, "\"x\""));
+  EXPECT_THAT(looking([](Query& q) { q.min_size = 24; }),
+              Refuses(Error::Code::kResourceExhausted, "use at least"));
+}
+
+}  // namespace
+}  // namespace ventral

@@ -1,0 +1,79 @@
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "core/learning/scene.h"
+#include "core/learning/solid.h"
+#include "core/recognition/alignment.h"
+#include "core/recognition/backdrop.h"
+#include "core/recognition/index.h"
+#include "tests/support/scenes.h"
+
+namespace ventral {
+namespace {
+
+using testing::ShippedModel;
+
+RC_GTEST_PROP(Pose, InverseUndoesItAndItKnowsItsScaleAndTilt,
+              (int8_t degrees, uint8_t size, int8_t x)) {
+  const Pose pose = Pose::Similar(size + 1, degrees, cv::Point2f(x, 7));
+  RC_ASSERT(cv::norm((pose.Inverse() * pose)({3, -4}) - cv::Point2f(3, -4)) < 1e-3);
+  RC_ASSERT(std::abs(pose.TiltDegrees() - degrees) < 1e-3);
+  RC_ASSERT(std::abs(pose.Scale() - (size + 1)) < 1e-3);
+}
+
+TEST(Alignment, CorrectsAPoseThatIsOffInPlaceSizeAndTilt) {
+  const CutOut view = Solid(2).Render(0, 200);
+  const ViewFeatures features = ComputeViewFeatures(*ShippedModel(), view);
+  cv::Mat frame = GenerateBackdrop({320, 320}, 1);
+  Paste(Sprite(view), Pose::Similar(180, 20, {160, 160}), frame);
+  const Fixation fixation(*ShippedModel(), Retina(frame), Pose::Similar(168, 14, {166, 155}),
+                          features.fine, kFineCells, 1);
+  const Pose pose = fixation.PoseOf(Align(Comparison(features.fine, fixation), {}).shift);
+  EXPECT_LT(cv::norm(pose.offset - cv::Point2f(160, 160)), 2.5);
+  EXPECT_NEAR(pose.Scale(), 180, 5);
+  EXPECT_NEAR(pose.TiltDegrees(), 20, 2);
+}
+
+TEST(CellIndex, UsuallyFindsTheNeighborThatBruteForceFinds) {
+  const Model& model = *ShippedModel();
+  Pattern stored;
+  Pattern asked;
+  for (int solid = 0; solid < 8; ++solid) {
+    for (Pattern* cells : {&stored, &asked}) {
+      const CutOut view = Solid(solid).Render(cells == &stored ? 0 : 5, 200);
+      std::ranges::copy(ComputeViewFeatures(model, view).fine, std::back_inserter(*cells));
+    }
+  }
+  // Many copies make the lists long, so that they are read by shade.
+  for (const int copies : {1, 200}) {
+    std::vector<CellIndex::Entry> entries;
+    for (const StoredCell& cell : stored) entries.insert(entries.end(), copies, {&cell, 0});
+    const std::vector<Neighbors> found = CellIndex(model, entries).Search(model, CellsOf(asked), 3);
+    size_t agreed = 0;
+    for (size_t q = 0; q < asked.size(); ++q) {
+      int best = kNoCell;
+      for (const StoredCell& cell : stored) {
+        int similarity = -cell.chance;
+        for (int i = 0; i < kCellNumbers; ++i) similarity += cell.cell[i] * asked[q].cell[i];
+        best = std::max(best, similarity);
+      }
+      if (std::ranges::max(found[q].similarities) == best) ++agreed;
+    }
+    EXPECT_GT(agreed, asked.size() * 0.7) << copies;
+  }
+}
+
+RC_GTEST_PROP(KnownView, CutOffFeaturesAreRefused, ()) {
+  static const std::string cached = DescribeView(*ShippedModel(), Solid(1).Render(0, 100));
+  RC_ASSERT_THROWS(KnownView(1, {}, cached.substr(0, *rc::gen::inRange<size_t>(0, cached.size()))));
+}
+
+TEST(KnownView, AHairlineOrASpeckCanBeDescribed) {
+  for (const cv::Size size : {cv::Size(256, 1), {1, 1}, {2, 200}}) {
+    const CutOut view{cv::Mat::zeros(size, CV_8UC3), cv::Mat(size, CV_8U, 255)};
+    EXPECT_FALSE(KnownView(1, {}, DescribeView(*ShippedModel(), view)).features.coarse.empty());
+  }
+}
+
+}  // namespace
+}  // namespace ventral

@@ -1,0 +1,2 @@
+ventral_library(reproduction ventral_enrollment ventral_evaluation ventral_learning fmt::fmt)
+target_compile_options(ventral_reproduction PRIVATE -O1)
