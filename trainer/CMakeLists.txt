@@ -1,1 +1,4 @@
-ventral_program(ventral-trainer trainer ventral_enrollment ventral_learning ventral_client fmt::fmt)
+add_subdirectory(evaluation)
+add_subdirectory(reproduction)
+ventral_program(ventral-trainer trainer
+  ventral_reproduction ventral_client fmt::fmt)

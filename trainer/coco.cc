@@ -94,7 +94,8 @@ std::vector<CocoImage> ReadDocument(const json& document, const std::filesystem:
     auto name = image.at("file_name").get<std::string>();
     std::ranges::replace(name, '\\', '/');  // As tools on Windows write paths.
     places.Add(image, images.size());
-    images.push_back({folder / name, {}});
+    const json kind = image.value("kind", json());
+    images.push_back({folder / name, {}, kind.is_string() ? kind.get<std::string>() : ""});
   });
   ById<std::string> labels;
   ReadEach(document, "categories", [&](const json& category) {

@@ -16,6 +16,7 @@ struct CocoBox {
 struct CocoImage {
   std::filesystem::path file;
   std::vector<CocoBox> boxes;
+  std::string kind;  // Our extension: any name for a group of images. Empty if it has none.
 };
 
 // The images of a COCO detection file in its order, with or without boxes. Their names count from

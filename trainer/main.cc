@@ -2,9 +2,11 @@
 
 #include "client/terminal.h"
 #include "trainer/enroll_command.h"
+#include "trainer/evaluate_command.h"
 #include "trainer/import_command.h"
 #include "trainer/job.h"
 #include "trainer/learn_command.h"
+#include "trainer/reproduce_command.h"
 
 int main(int argc, char** argv) {
   return ventral::RunProgram([&] {
@@ -14,6 +16,8 @@ int main(int argc, char** argv) {
     ventral::AddEnrollCommand(app);
     ventral::AddImportCommand(app);
     ventral::AddLearnCommand(app);
+    ventral::AddReproduceCommand(app);
+    ventral::AddEvaluateCommand(app);
 
     // Only the server runs this one, so the empty group keeps it out of the help.
     std::string job_file;

@@ -1,1 +1,2 @@
-ventral_test(trainer ventral_trainer)
+ventral_test(trainer ventral_trainer ventral_test_support)
+add_dependencies(trainer_test ventral-trainer)
