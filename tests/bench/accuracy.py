@@ -1,21 +1,35 @@
-"""Measures accuracy through the real server, and fails if a figure misses its bound.
+"""Measures accuracy with the real programs, and fails if a figure misses its bound.
 
 To add a set, write a function from the data folder to figures, and name it in SETS.
 """
 
 import argparse
+import os
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import coil
 import demo
+import desk
+import grocery
+import handheld
+import turntable
 from harness import Figure
 
 SETS: dict[str, Callable[[Path], Iterator[Figure]]] = {
-    "demo": demo.measure,
     "coil-100": coil.measure,
+    "turntable": turntable.measure,
+    "cut-outs": turntable.measure_cut_outs,
+    "desk": desk.measure,
+    "grocery": grocery.measure,
+    "handheld": handheld.measure,
+    "demo": demo.measure,
+    "turntable-boxes": turntable.measure_with_true_boxes,
 }
+USUAL_SETS = [name for name in SETS if name != "turntable-boxes"]  # That one has no bound.
 
 
 def describe(figure: Figure) -> str:
@@ -28,19 +42,32 @@ def describe(figure: Figure) -> str:
     return f"{verdict:6}  {figure.name:56}  {figure.value:7.4g}  {', '.join(bounds)}"
 
 
+def measure(name: str, data: Path) -> list[Figure]:
+    """A program that fails has named its cause, and costs only its own set."""
+    try:
+        return list(SETS[name](data))
+    except subprocess.CalledProcessError as error:
+        return [Figure(f"{name}: exit status of {error.cmd[0].name}", error.returncode, at_most=0)]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./run accuracy", description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder that holds a folder for each set")
-    parser.add_argument("sets", nargs="*", help=f"any of {', '.join(SETS)}; the default is all")
+    parser.add_argument(
+        "sets", nargs="*", help=f"any of {', '.join(SETS)}; the default is all but the last"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.sets) - set(SETS):
         parser.error(f"no such set: {', '.join(sorted(unknown))}")
 
     passed = True
-    for name in arguments.sets or SETS:
-        for figure in SETS[name](arguments.data.resolve()):
-            print(describe(figure), flush=True)
-            passed &= figure.passes()
+    # Side by side, because much of enrollment uses one core.
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        data = arguments.data.resolve()
+        for figures in pool.map(lambda name: measure(name, data), arguments.sets or USUAL_SETS):
+            for figure in figures:
+                print(describe(figure), flush=True)
+                passed &= figure.passes()
     return 0 if passed else 1
 
 

@@ -3,36 +3,23 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Figure, serve
+from harness import Figure, empty_gallery
+from protocols import COIL_VIEWS, coil_split
 
-LEAST_ACCURACY_BY_VIEWS = {4: 0.90, 8: 0.98, 18: 0.995}
-
-
-def label_and_degrees(image: Path) -> tuple[str, int]:
-    label, degrees = image.stem.split("__")
-    return label, int(degrees)
+LEAST_ACCURACY = (0.94, 0.99, 0.998)  # For each of COIL_VIEWS.
 
 
-def accuracy(images: list[Path], views: int) -> float:
-    with serve() as server:
-        for image in images:
-            label, degrees = label_and_degrees(image)
-            enrolled = degrees % (360 // views) == 0
-            folder = server.scratch / (f"enroll/{label}" if enrolled else "test")
+def accuracy(data: Path, views: int) -> float:
+    with empty_gallery() as gallery:
+        for sample in coil_split(data, views)[0]:
+            folder = gallery.scratch / "enroll" / sample.label
             folder.mkdir(parents=True, exist_ok=True)
-            (folder / image.name).symlink_to(image)
-        server.train("import", server.scratch / "enroll")
-        results = server.ask("classify", server.scratch / "test")
-    right = sum(
-        result["ranking"][0]["label"] == label_and_degrees(Path(result["source"]))[0]
-        for result in results
-    )
-    return right / len(results)
+            (folder / sample.file.name).symlink_to(sample.file)
+        gallery.train("import", gallery.scratch / "enroll")
+        score = gallery.evaluate(f"coil-{views}", data / "coil-100", f"--enrolled-views={views}")
+    return float(score["accuracy"])
 
 
 def measure(data: Path) -> Iterator[Figure]:
-    images = sorted((data / "coil-100").glob("obj*__*.*"))
-    if not images:
-        raise SystemExit(f"{data / 'coil-100'} holds no image named objN__DEGREES")
-    for views, least in LEAST_ACCURACY_BY_VIEWS.items():
-        yield Figure(f"coil-100: accuracy with {views} views", accuracy(images, views), least)
+    for views, least in zip(COIL_VIEWS, LEAST_ACCURACY, strict=True):
+        yield Figure(f"coil-100: accuracy with {views} views", accuracy(data, views), least)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
+REPORTS = BUILD / "accuracy"
 
 Json = dict[str, Any]
 
@@ -35,12 +36,36 @@ class Server:
     scratch: Path  # Goes when the server does.
 
     def train(self, command: str, *arguments: str | Path) -> None:
-        _run("ventral-trainer", command, "--server", self.address, *arguments)
+        run("ventral-trainer", command, "--server", self.address, *arguments)
 
     def ask(self, command: str, *arguments: str | Path) -> list[Json]:
         """Runs `ventral recognize` or `classify`, and returns a result for each frame."""
-        output = _run("ventral", "--server", self.address, command, "--json", *arguments)
+        output = run("ventral", "--server", self.address, command, "--json", *arguments)
         return [json.loads(line) for line in output.splitlines()]
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """A gallery file, which the trainer fills and scores with no server."""
+
+    scratch: Path  # Holds the file, and goes when it does.
+
+    def train(self, command: str, *arguments: str | Path) -> str:
+        return run("ventral-trainer", command, "--gallery", self.scratch / "gallery.db", *arguments)
+
+    def evaluate(self, name: str, source: Path, *flags: str) -> Json:
+        """Returns the figures, and leaves the report in REPORTS under `name`."""
+        REPORTS.mkdir(exist_ok=True)
+        report = REPORTS / f"{name}.html"
+        return dict(
+            json.loads(self.train("evaluate", source, "--json", "--report", report, *flags))
+        )
+
+
+@contextmanager
+def empty_gallery() -> Iterator[Gallery]:
+    with tempfile.TemporaryDirectory(prefix="ventral-accuracy-") as folder:
+        yield Gallery(Path(folder))
 
 
 @contextmanager
@@ -68,6 +93,6 @@ def serve() -> Iterator[Server]:
                 process.terminate()
 
 
-def _run(program: str, *arguments: str | Path) -> str:
+def run(program: str, *arguments: str | Path) -> str:
     command = [BUILD / "bin" / program, *arguments]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
