@@ -1,0 +1,1 @@
+"""Other methods on the same data. Ventral itself depends on none of this."""
