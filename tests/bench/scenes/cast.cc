@@ -26,7 +26,8 @@ Actor ReadActor(const std::vector<std::filesystem::path>& stills, size_t number,
       unseen.emplace_back(view);
     }
   }
-  return {std::make_shared<const KnownObject>(std::to_string(number), std::move(known)), std::move(unseen)};
+  return {std::make_shared<const KnownObject>(std::to_string(number), std::move(known)),
+          std::move(unseen)};
 }
 
 }  // namespace
