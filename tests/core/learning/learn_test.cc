@@ -38,7 +38,7 @@ TEST(Calibration, RecoversTheOddsThatOutcomesWereDrawnWith) {
 TEST(Material, IsSortedIntoSequencesAndBackdropsByName) {
   const testing::ScratchFolder folder;
   const auto add = [&](const std::string& prefix, int count) {
-    std::filesystem::create_directories((folder / prefix).parent_path());
+    std::filesystem::create_directories(std::filesystem::path(folder / prefix).parent_path());
     for (int i = 0; i < count; ++i) {
       WriteImage(folder / (prefix + std::to_string(i * 5) + ".png"), cv::Mat::zeros(8, 8, CV_8UC3));
     }

@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <opencv2/core.hpp>
+
 #include "core/learning/cortex_learning.h"
 #include "core/learning/steadiness.h"
 
