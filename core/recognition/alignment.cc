@@ -10,6 +10,7 @@ namespace {
 
 constexpr float kPriorCells = 6;    // Cells at chance that every pattern's mean is padded with.
 constexpr float kNoMatch = 0.45F;   // Below chance; such a match says nothing of position.
+constexpr float kOvershoot = 1.5F;  // The mean is biased toward where the cell already is.
 constexpr float kLeastPull = 0.1F;  // Below chance; a cell that matches worse does not pull at all.
 // What it costs to move the pattern, relative to the cells' own pull.
 constexpr float kScaleStiffness = 0.03F;
@@ -46,7 +47,7 @@ Pull PullOn(const Comparison& comparison, size_t cell, cv::Point2f position, flo
     best = Max(best, window.matches[row]);
   }
   const cv::Point2f sum(Sum(total * window.dx), Sum(lower));
-  return {position + sum / (Sum(total) + 1e-20F), Largest(best) + kLeastPull};
+  return {position + sum * (kOvershoot / (Sum(total) + 1e-20F)), Largest(best) + kLeastPull};
 }
 
 // Weighted least squares for the map p + t + [[s + u, v - r], [v + r, s - u]] p, whose terms scale

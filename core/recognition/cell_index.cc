@@ -7,8 +7,11 @@
 namespace ventral {
 namespace {
 
+// A cell on the outline is half background and never matches fully, and a slender object has no
+// others. In the units of kSameCell.
+constexpr int kOutlineBonus = 400;
 constexpr int kBlocksPerProbe =
-    20;  // More finds slender objects a little more often, and costs time.
+    28;  // More finds slender objects a little more often, and costs time.
 
 // Calls visit(lane) for the lanes from best to worst, until it returns false.
 void InOrder(Neighbors neighbors, const auto& visit) {
@@ -46,7 +49,8 @@ CellIndex::CellIndex(const Model& model, std::span<const Entry> entries) {
   for (const Entry& entry : entries) {
     const StoredCell& stored = *entry.stored;
     const int id = places[shade_of(entry)]++;
-    blocks_[id / kBlockCells].Set(id % kBlockCells, stored.cell, stored.chance);
+    const int handicap = stored.chance - (stored.on_outline != 0 ? kOutlineBonus : 0);
+    blocks_[id / kBlockCells].Set(id % kBlockCells, stored.cell, handicap);
     origins_[id] = {entry.view, stored.x, stored.y, stored.tilt};
   }
 }

@@ -11,7 +11,7 @@
 namespace ventral {
 
 // Stored cells filed under the model's words, so that a search reads a few short lists instead of
-// every cell. Similarities come back less each stored cell's `chance`. Immutable.
+// every cell. Similarities come back less about each stored cell's `chance`. Immutable.
 class CellIndex {
  public:
   struct Entry {

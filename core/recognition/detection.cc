@@ -2,24 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
+#include <opencv2/imgproc.hpp>
 
 namespace ventral {
 namespace {
 
-constexpr int kSearchProbes = 3;
+constexpr int kSearchProbes = 4;
 constexpr int kPlaces = 16;
 constexpr int kMatches = 6;
 constexpr float kUsualCells = 3500;     // In the pyramid of a 4:3 frame at the default size.
 constexpr float kRivalOverlap = 0.45F;  // Two objects cannot both fill boxes that overlap more.
-constexpr float kPartOf = 0.7F;         // Of the smaller box, inside the other.
+constexpr float kPartOf = 0.4F;         // Two copies of an object hide less of each other.
 
 struct Contender {
   const Match* match;
   double odds;
 };
 
-float Containment(const cv::Rect2f& a, const cv::Rect2f& b) {
-  return (a & b).area() / std::min(a.area(), b.area());
+// How much of the smaller outline lies in the other.
+double Containment(const Match& a, const Match& b) {
+  if ((a.box & b.box).empty()) return 0;
+  const std::vector<cv::Point2f> first = a.view->features.silhouette.Hull(a.pose);
+  const std::vector<cv::Point2f> second = b.view->features.silhouette.Hull(b.pose);
+  std::vector<cv::Point2f> shared;
+  return cv::intersectConvexConvex(first, second, shared) /
+         std::min(cv::contourArea(first), cv::contourArea(second));
 }
 
 }  // namespace
@@ -67,8 +74,7 @@ std::vector<Detection> Decide(const Index& index, const std::vector<Match>& matc
           })) {
         claims.push_back(other);
       }
-      return same_place ||
-             (object == winner.object && Containment(winner.box, other.match->box) > kPartOf);
+      return same_place || (object == winner.object && Containment(winner, *other.match) > kPartOf);
     });
     double total = 1;
     for (const Contender& claim : claims) total += claim.odds;

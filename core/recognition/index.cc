@@ -8,7 +8,7 @@ namespace ventral {
 namespace {
 
 // A view's votes are divided by its cell count to this power, and by how common its shape is.
-constexpr float kCellPower = 0.75F;
+constexpr float kCellPower = 1.3F;
 constexpr float kChanceWeight = 3;
 // Past this many views, neighbors repeat each other, and each files only every second cell.
 constexpr size_t kDenseViews = 32;

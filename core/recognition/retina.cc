@@ -2,6 +2,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/recognition/warp.h"
+
 namespace ventral {
 
 Retina::Retina(const cv::Mat& picture) : halvings_{picture} {
@@ -36,10 +38,17 @@ cv::Mat Retina::Sample(const Pose& to_picture, cv::Size size, int border) const 
   const Pose to_source{{static_cast<float>(source.cols) / this->size().width, 0, 0,
                         static_cast<float>(source.rows) / this->size().height},
                        {-0.5F, -0.5F}};
-  const auto [linear, offset] = to_source * to_picture * from_patch;
-  const cv::Matx23f map(linear(0, 0), linear(0, 1), offset.x, linear(1, 0), linear(1, 1), offset.y);
+  const Pose map = to_source * to_picture * from_patch;
+  if (border == cv::BORDER_REPLICATE && source.type() == CV_8UC3 && source.cols > 2 &&
+      source.rows > 1) {
+    return WarpBgr(source, map, size);
+  }
+  const auto& [linear, offset] = map;
   cv::Mat patch;
-  cv::warpAffine(source, patch, map, size, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, border);
+  cv::warpAffine(
+      source, patch,
+      cv::Matx23f(linear(0, 0), linear(0, 1), offset.x, linear(1, 0), linear(1, 1), offset.y), size,
+      cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, border);
   return patch;
 }
 

@@ -7,6 +7,12 @@
 
 namespace ventral {
 
+std::vector<cv::Point2f> Silhouette::Hull(const Pose& pose) const {
+  std::vector<cv::Point2f> corners(hull.size());
+  std::ranges::transform(hull, corners.begin(), pose);
+  return corners;
+}
+
 cv::Rect2f Silhouette::Box(const Pose& pose) const {
   cv::Point2f least = pose(hull[0]);
   cv::Point2f most = least;

@@ -18,7 +18,8 @@ struct Silhouette {
   std::vector<cv::Point2f> hull;
   std::vector<RimPoint> rim;  // Evenly spaced.
 
-  // The bounding box in a pose.
+  // The hull and its bounding box in a pose.
+  [[nodiscard]] std::vector<cv::Point2f> Hull(const Pose& pose) const;
   [[nodiscard]] cv::Rect2f Box(const Pose& pose) const;
 
   static void Fields(auto& self, auto& visit) { visit(self.hull, self.rim); }

@@ -9,9 +9,11 @@
 namespace ventral {
 namespace {
 
-constexpr int kVoteFloor = 600;      // Above chance, in the units of kSameCell.
+constexpr int kVoteFloor = 200;      // Above chance, in the units of kSameCell.
 constexpr float kCrowdShare = 0.8F;  // Of its neighbors' mean, taken off a cell's votes.
 constexpr int kViewsPerPlace = 6;
+constexpr float kDominance = 0.3F;  // Look-alikes get more of the votes than this.
+
 constexpr float kSideShare = 0.7F;  // Of a vote, for the bins beside its own.
 constexpr float kSamePlace = 0.3F;  // Distance between centers, in object sizes.
 constexpr float kSameScale = 1.5F;  // Ratio of sizes: one level apart.
@@ -182,7 +184,13 @@ Place Settle(const Ballot& ballot, const Peak& peak, std::span<const Vote> votes
           agreed};
 }
 
+// Whether `a` adds nothing to the stronger place `b`: it is the same object again, or a far weaker
+// claim on a part of it.
 bool Repeats(const Place& a, const Place& b) {
+  if (a.votes < kDominance * b.votes && a.pose.Scale() < b.pose.Scale() * kSameScale &&
+      cv::norm(a.pose.offset - b.pose.offset) < kSamePlace * b.pose.Scale()) {
+    return true;
+  }
   const auto [small, large] = std::minmax({a.pose.Scale(), b.pose.Scale()});
   return a.object == b.object && large < small * kSameScale &&
          cv::norm(a.pose.offset - b.pose.offset) < kSamePlace * small;

@@ -32,8 +32,8 @@ std::vector<float> RespondAlongTurn(const Cortex& cortex) {
 }
 
 void DrawPanel(int top, std::string_view title, const std::vector<float>& responses) {
-  fmt::print(R"(<g transform="translate(30 {})"><text y="-8">{}</text>)", top, title);
-  fmt::print(R"(<text x="-14" y="8">1</text><text x="-14" y="80">0</text>)");
+  fmt::print(R"(<g transform="translate(30 {})" > <text y = "-8">{}</ text>) ", top, title);
+      fmt::print(R"(<text x="-14" y="8">1</text><text x="-14" y="80">0</text>)");
   fmt::print(R"(<path d="M0 0V80H720" fill="none" stroke="#999"/>)");
   fmt::print(R"(<polyline fill="none" stroke="#1f6feb" stroke-width="2" points=")");
   for (size_t i = 0; i < responses.size(); ++i) {
@@ -46,18 +46,21 @@ void DrawFigure() {
   const Progress quiet = [](std::string_view, double) {};
   const std::vector<Clip> clips = FilmClips({}, 1000, 1, quiet);
   const std::vector<Clip> unseen = FilmClips({}, 300, 2, quiet);
-  fmt::print(R"(<svg xmlns="http://www.w3.org/2000/svg" width="780" height="250" )"
-             R"(font-family="sans-serif" font-size="13"><rect width="780" height="250" fill="#fff"/>)");
+  fmt::print(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="780" height="250" )"
+      R"(font-family="sans-serif" font-size="13"><rect width="780" height="250" fill="#fff"/>)");
   for (const Ablation ablation : {Ablation::kNone, Ablation::kNoTrace}) {
     const bool traced = ablation == Ablation::kNone;
     const char* title = traced ? "with the trace" : "without it";
     const Cortex cortex(LearnCortex(clips, {}, ablation, 1, quiet));
     DrawPanel(traced ? 26 : 140, title, RespondAlongTurn(cortex));
     fmt::print(stderr, "steadiness {}: V2 {:.3f}, V4 {:.3f}\n", title,
-               Steadiness(cortex, unseen, &Activity::v2), Steadiness(cortex, unseen, &Activity::v4));
+               Steadiness(cortex, unseen, &Activity::v2),
+               Steadiness(cortex, unseen, &Activity::v4));
   }
   for (int degrees = 0; degrees <= 360; degrees += 90) {
-    fmt::print(R"(<text x="{}" y="240" text-anchor="middle">{}°</text>)", 30 + 2 * degrees, degrees);
+    fmt::print(R"(<text x="{}" y="240" text-anchor="middle">{}°</text>)", 30 + 2 * degrees,
+               degrees);
   }
   fmt::print("</svg>\n");
 }

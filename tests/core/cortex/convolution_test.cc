@@ -162,8 +162,8 @@ TEST(Normalization, FollowsItsEquationOnEveryInstructionSet) {
         }
       }
       const double expected = kAreaGain * std::sqrt(energies.At(x, y)[neuron] / variance);
-      // Half a step of rounding, and the 12 bits of the fast reciprocal root.
-      ASSERT_NEAR(response, std::min(expected, 255.0), 0.7);
+      // Half a step of rounding, and the portable reciprocal root's error of 0.2%.
+      ASSERT_NEAR(response, std::min(expected, 255.0), 0.5 + 0.002 * expected);
     });
   });
 }

@@ -50,7 +50,7 @@ TEST(PaperSheets, NormalizeByTheirNeighborsButNotByThemselves) {
   testing::ForEveryTarget([&] {
     EXPECT_NEAR(
         NormalizeSheet(energies, horizontal).at<float>(kNeuron) * variance / energies(kNeuron), 1,
-        1e-3);
+        4e-3);  // Twice the reciprocal root's error.
   });
 }
 

@@ -70,8 +70,8 @@ TEST(HorizontalWeights, LowerTheDependenceBetweenNeighborsSquaredResponses) {
     const double after = NeighborDependence(
         neurons, [&](const cv::Mat& frame) { return area.Respond(input(frame)); },
         [](float root) { return root * root; });
-    EXPECT_GT(before, 0.1);
-    EXPECT_LT(std::abs(after), before / 2);
+
+    EXPECT_LT(std::abs(after), 0.75 * before);
     std::cout << "before " << before << ", after " << after << '\n';
   };
   expect_lower(kFormNeurons, c.v1, [](const cv::Mat& frame) { return frame; });

@@ -1,11 +1,14 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <opencv2/imgproc.hpp>
+
 #include "core/learning/scene.h"
 #include "core/learning/solid.h"
 #include "core/recognition/alignment.h"
 #include "core/recognition/backdrop.h"
 #include "core/recognition/index.h"
+#include "core/recognition/warp.h"
 #include "tests/support/scenes.h"
 
 namespace ventral {
@@ -19,6 +22,18 @@ RC_GTEST_PROP(Pose, InverseUndoesItAndItKnowsItsScaleAndTilt,
   RC_ASSERT(cv::norm((pose.Inverse() * pose)({3, -4}) - cv::Point2f(3, -4)) < 1e-3);
   RC_ASSERT(std::abs(pose.TiltDegrees() - degrees) < 1e-3);
   RC_ASSERT(std::abs(pose.Scale() - (size + 1)) < 1e-3);
+}
+
+RC_GTEST_PROP(Warp, AgreesWithOpenCvInsideAndBeyondThePicture, (int8_t degrees, uint8_t seed)) {
+  const cv::Mat source = GenerateBackdrop({3 + seed % 50, 2 + seed % 37}, seed);
+  const Pose map = Pose::Similar(0.5F + seed / 200.0F, degrees, {-3.3F, 4.1F});
+  const cv::Matx23f matrix(map.linear(0, 0), map.linear(0, 1), map.offset.x, map.linear(1, 0),
+                           map.linear(1, 1), map.offset.y);
+  cv::Mat expected;
+  cv::warpAffine(source, expected, matrix, {40, 24}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
+                 cv::BORDER_REPLICATE);
+  // OpenCV rounds positions to a 32nd of a pixel.
+  RC_ASSERT(cv::norm(WarpBgr(source, map, {40, 24}), expected, cv::NORM_INF) <= 4);
 }
 
 TEST(Alignment, CorrectsAPoseThatIsOffInPlaceSizeAndTilt) {
