@@ -9,9 +9,9 @@
 namespace ventral {
 namespace {
 
-constexpr int kSignatureNumbers = 256;
-constexpr float kTurnFloor = 1;     // Relative to the mean change; less would fit the few objects.
-constexpr size_t kChangeStep = 12;  // Of a turn: changes are measured over 30 degrees.
+constexpr int kSignatureNumbers = 512;
+constexpr float kTurnFloor = 0.01F;  // Relative to the mean change; less would fit the few objects.
+constexpr size_t kChangeStep = 24;   // Of a turn: changes are measured over 15 degrees.
 constexpr size_t kRehearsedViews = 6;
 
 // The main components of the rows, one a row, through their Gram matrix, which is the smaller.

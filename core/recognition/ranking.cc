@@ -36,12 +36,12 @@ Ranking Rank(const Index& index, const Retina& retina, const Pyramid& pyramid) {
   const float close = kCloseSupport * entries[0].support;
   for (Ranking::Entry& entry : std::span(entries).first(std::min(entries.size(), kMostVerified))) {
     if (entry.support < close) break;
-    for (const Match& match :
-         Verify(index, retina, FindPlaces(ballot, kRankingPlaces, entry.object), 1)) {
-      const float log_odds = index.model().weights().match.LogOdds(match.evidence);
-      entry.support *= std::exp(kVerdictWeight * std::max(0.0F, log_odds - kNotFoundLogOdds));
-      matches.push_back(match);
-    }
+    const std::vector<Match> found =
+        Verify(index, retina, FindPlaces(ballot, kRankingPlaces, entry.object), 1);
+    if (found.empty()) continue;
+    const float log_odds = index.model().weights().match.LogOdds(found[0].evidence);
+    entry.support *= std::exp(kVerdictWeight * std::max(0.0F, log_odds - kNotFoundLogOdds));
+    matches.push_back(found[0]);
   }
   std::ranges::stable_sort(entries, std::greater(), &Ranking::Entry::support);
 

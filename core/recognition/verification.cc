@@ -14,6 +14,7 @@ constexpr int kShortlist = 3;            // Views that are aligned at each place
 constexpr int kCoarseMargin = 2;         // Cells; votes place a center within one.
 constexpr int kFineMargin = 1;           //
 constexpr float kLeastCoarseFit = 0.1F;  // Above the view's chance; lower ones are never accepted.
+constexpr float kClearCoarseFit = 0.3F;  // Such a match is nearly always right.
 constexpr float kSameBox = 0.6F;         // Overlap.
 constexpr float kSettled = 0.06F;  // View units; a pose that moved more is looked at once more.
 constexpr int kMostFineLooks = 2;
@@ -101,7 +102,7 @@ std::vector<Match> Verify(const Index& index, const Retina& retina, std::span<co
   std::ranges::stable_sort(candidates, std::greater(), merit);
   std::vector<Candidate> chosen;
   for (const Candidate& candidate : candidates) {
-    if (std::ssize(chosen) == count || merit(candidate) < kLeastCoarseFit) break;
+    if (merit(candidate) < (std::ssize(chosen) < count ? kLeastCoarseFit : kClearCoarseFit)) break;
     const bool repeats = std::ranges::any_of(chosen, [&](const Candidate& other) {
       return other.object == candidate.object && Overlap(box(other), box(candidate)) > kSameBox;
     });

@@ -20,8 +20,8 @@ struct Match {
   Evidence evidence{};
 };
 
-// Looks again at each place, first at the coarse scale and then, for at most `count` of the
-// promising ones, at the fine scale.
+// Looks again at each place at the coarse scale, and then at the fine scale at the best `count` and
+// at any others that are clear.
 std::vector<Match> Verify(const Index& index, const Retina& retina, std::span<const Place> places,
                           int count);
 

@@ -3,6 +3,8 @@
 #include <benchmark/benchmark.h>
 #include <tbb/task_arena.h>
 
+#include <functional>
+
 #include "core/media/image.h"
 #include "core/recognition/detection.h"
 #include "core/recognition/glance.h"

@@ -16,7 +16,7 @@ constexpr int kStepDegrees = 3;
 
 // The V4 neuron in the middle column that is most active over the turn, scaled to its peak.
 std::vector<float> RespondAlongTurn(const Cortex& cortex) {
-  const Solid solid(2);
+  const Solid solid(3);
   std::vector<std::vector<float>> neurons(kV4Neurons);
   for (int turn = 0; turn <= 360; turn += kStepDegrees) {
     cv::Mat frame(72, 72, CV_8UC3, cv::Scalar::all(120));
@@ -32,8 +32,8 @@ std::vector<float> RespondAlongTurn(const Cortex& cortex) {
 }
 
 void DrawPanel(int top, std::string_view title, const std::vector<float>& responses) {
-  fmt::print(R"(<g transform="translate(30 {})" > <text y = "-8">{}</ text>) ", top, title);
-      fmt::print(R"(<text x="-14" y="8">1</text><text x="-14" y="80">0</text>)");
+  fmt::print(R"svg(<g transform="translate(30 {})"><text y="-8">{}</text>)svg", top, title);
+  fmt::print(R"(<text x="-14" y="8">1</text><text x="-14" y="80">0</text>)");
   fmt::print(R"(<path d="M0 0V80H720" fill="none" stroke="#999"/>)");
   fmt::print(R"(<polyline fill="none" stroke="#1f6feb" stroke-width="2" points=")");
   for (size_t i = 0; i < responses.size(); ++i) {

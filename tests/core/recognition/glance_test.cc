@@ -65,10 +65,19 @@ TEST(Recognize, NamesEachObjectAndCopyWithATightBox) {
   }
 }
 
+TEST(Recognize, FindsADozenCopies) {
+  cv::Mat frame = Room();
+  for (int i = 0; i < 12; ++i) {
+    const cv::Point center(80 + i % 4 * 160, 80 + i / 4 * 160);
+    Show(3, Pose::Similar(130, 0, center), frame, 30 * i);
+  }
+  EXPECT_EQ(Look(SolidsIndex(), frame).detections.size(), 12);
+}
+
 TEST(Recognize, TellsTheTiltAllTheWayAround) {
   for (const float tilt : {-135.0F, -90.0F, -30.0F, 0.0F, 45.0F, 175.0F}) {
     cv::Mat frame = Room();
-    Show(2, Pose::Similar(200, tilt, {300, 250}), frame);
+    Show(3, Pose::Similar(200, tilt, {300, 250}), frame);
     const std::vector<Detection> found = Look(SolidsIndex(), frame).detections;
     ASSERT_EQ(found.size(), 1) << tilt;
     EXPECT_NEAR(found[0].tilt_degrees, tilt, 6);
@@ -92,7 +101,7 @@ TEST(Recognize, SaysNothingOfStrangersAndEmptyRooms) {
   }
 }
 
-TEST(Recognize, TwinsThatCannotBeToldApartAreNotReportedAsEither) {
+TEST(Recognize, TwinsThatCannotBeToldApartShareTheScore) {
   const auto twins = std::make_shared<const Index>(
       testing::ShippedModel(), Index::Objects{KnowSolid("a", 2), KnowSolid("b", 2)}, 1);
   cv::Mat frame = Room();
