@@ -42,19 +42,21 @@ HWY_INLINE Ints FourNumbers(const Cell* cell, int first) {
   return hn::Set(IntTag(), four);
 }
 
-// Calls take(query, block, first lane, similarities) for all pairs. Queries go four at a time, so
-// that a block is loaded once for them and their sums overlap; the last one fills up its group.
+// Calls take(query, block, first lane, similarities) for all pairs. Queries go four at a time while
+// they last, so that a block is loaded once for them and their sums overlap.
 template <typename Take>
 HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
                             const Take& take) {
   const IntTag d;
-  for (size_t q0 = 0; q0 < queries.size(); q0 += 4) {
-    const size_t last = queries.size() - 1;
-    const size_t q1 = std::min(q0 + 1, last);
-    const size_t q2 = std::min(q0 + 2, last);
-    const size_t q3 = std::min(q0 + 3, last);
+  const auto stored = [&](size_t block, size_t lane, int first) HWY_ATTR {
+    const auto* numbers = reinterpret_cast<const int32_t*>(blocks[block].numbers.data());
+    return hn::Load(d, numbers + lane + first * kBlockCells / 4);
+  };
+  size_t q = 0;
+  for (; q + 4 <= queries.size(); q += 4) {
+    const std::array<const Cell*, 4> group{queries[q], queries[q + 1], queries[q + 2],
+                                           queries[q + 3]};
     for (size_t b = 0; b < blocks.size(); ++b) {
-      const auto* numbers = reinterpret_cast<const int32_t*>(blocks[b].numbers.data());
       for (size_t lane = 0; lane < kBlockCells; lane += hn::Lanes(d)) {
         Ints s0 = hn::Load(d, &blocks[b].offsets[lane]);
         Ints s1 = s0;
@@ -62,16 +64,31 @@ HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<cons
         Ints s3 = s0;
 #pragma GCC unroll 16
         for (int i = 0; i < kCellNumbers; i += 4) {
-          const Ints stored = hn::Load(d, numbers + lane + i * kBlockCells / 4);
-          s0 = AddDot(s0, FourNumbers(queries[q0], i), stored);
-          s1 = AddDot(s1, FourNumbers(queries[q1], i), stored);
-          s2 = AddDot(s2, FourNumbers(queries[q2], i), stored);
-          s3 = AddDot(s3, FourNumbers(queries[q3], i), stored);
+          const Ints numbers = stored(b, lane, i);
+          s0 = AddDot(s0, FourNumbers(group[0], i), numbers);
+          s1 = AddDot(s1, FourNumbers(group[1], i), numbers);
+          s2 = AddDot(s2, FourNumbers(group[2], i), numbers);
+          s3 = AddDot(s3, FourNumbers(group[3], i), numbers);
         }
-        take(q0, b, lane, s0);
-        take(q1, b, lane, s1);
-        take(q2, b, lane, s2);
-        take(q3, b, lane, s3);
+        take(q, b, lane, s0);
+        take(q + 1, b, lane, s1);
+        take(q + 2, b, lane, s2);
+        take(q + 3, b, lane, s3);
+      }
+    }
+  }
+  for (; q < queries.size(); ++q) {
+    const Cell query = *queries[q];  // A copy can stay in registers.
+    for (size_t b = 0; b < blocks.size(); ++b) {
+      for (size_t lane = 0; lane < kBlockCells; lane += hn::Lanes(d)) {
+        Ints even = hn::Load(d, &blocks[b].offsets[lane]);
+        Ints odd = hn::Zero(d);
+#pragma GCC unroll 16
+        for (int i = 0; i < kCellNumbers; i += 8) {
+          even = AddDot(even, FourNumbers(&query, i), stored(b, lane, i));
+          odd = AddDot(odd, FourNumbers(&query, i + 4), stored(b, lane, i + 4));
+        }
+        take(q, b, lane, hn::Add(even, odd));
       }
     }
   }

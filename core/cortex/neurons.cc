@@ -134,6 +134,7 @@ HWY_INLINE void NormalizeWith(Tag d, const Sheet<float>& energies, const Sheet<f
 
 void NormalizeKernel(const Sheet<float>& energies, const Sheet<float>& means,
                      const HorizontalWeights& horizontal, float gain, Sheet<uint8_t>& output) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the two tags are one type where vectors are short.
   if (energies.neurons() == kFormNeurons) {
     NormalizeWith(FormTag(), energies, means, horizontal, gain, output);
   } else {

@@ -10,7 +10,7 @@ struct CutOut {
   cv::Mat mask;  // CV_8UC1 of the same size: 255 on the object, 0 off it.
 };
 
-// A stored view's longest side, in pixels. Twice what recognition reads, to leave later models room.
+// A stored view's longest side, in pixels. Twice what recognition reads, for later models.
 inline constexpr int kMaxViewSide = 256;
 
 }  // namespace ventral

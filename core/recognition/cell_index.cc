@@ -24,11 +24,12 @@ void InOrder(Neighbors neighbors, const auto& visit) {
 
 }  // namespace
 
-CellIndex::CellIndex(const Model& model, std::span<const Entry> entries) {
+CellIndex::CellIndex(const Model& model, const std::function<void(const File&)>& for_each_cell) {
   const size_t shades = model.weights().shades.size();
-  const auto shade_of = [&](const Entry& entry) { return entry.stored->shade % shades; };
+
   std::vector<int> places(shades);
-  for (const Entry& entry : entries) ++places[shade_of(entry)];
+  for_each_cell(
+      [&](const StoredCell& stored, uint32_t /*view*/) { ++places[stored.shade % shades]; });
   const auto run = [](int first, int end) {
     return Run{first / kBlockCells,
                first == end ? 0 : (end - 1) / kBlockCells - first / kBlockCells + 1};
@@ -45,14 +46,13 @@ CellIndex::CellIndex(const Model& model, std::span<const Entry> entries) {
     end = word_start + runs_.back().blocks * kBlockCells;
   }
   blocks_.resize(end / kBlockCells);
-  origins_.resize(end);
-  for (const Entry& entry : entries) {
-    const StoredCell& stored = *entry.stored;
-    const int id = places[shade_of(entry)]++;
+  origins_.resize(std::max(end, kBlockCells));  // A lane that found nothing points into block 0.
+  for_each_cell([&](const StoredCell& stored, uint32_t view) {
+    const int id = places[stored.shade % shades]++;
     const int handicap = stored.chance - (stored.on_outline != 0 ? kOutlineBonus : 0);
     blocks_[id / kBlockCells].Set(id % kBlockCells, stored.cell, handicap);
-    origins_[id] = {entry.view, stored.x, stored.y, stored.tilt};
-  }
+    origins_[id] = {view, stored.x, stored.y, stored.tilt};
+  });
 }
 
 std::vector<Neighbors> CellIndex::Search(const Model& model, std::span<const Cell* const> queries,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -14,10 +15,8 @@ namespace ventral {
 // every cell. Similarities come back less about each stored cell's `chance`. Immutable.
 class CellIndex {
  public:
-  struct Entry {
-    const StoredCell* stored;
-    uint32_t view;  // Its number in the Index.
-  };
+  // Takes a cell, and its view's number in the Index.
+  using File = std::function<void(const StoredCell&, uint32_t view)>;
 
   // Where a stored cell came from.
   struct Origin {
@@ -27,7 +26,8 @@ class CellIndex {
   };
 
   CellIndex() = default;
-  CellIndex(const Model& model, std::span<const Entry> entries);
+  // `for_each_cell` is called twice, and files the same cells both times.
+  CellIndex(const Model& model, const std::function<void(const File&)>& for_each_cell);
 
   // The neighbors of each query among the cells under its `probes` nearest words. Of a long list
   // only the nearest shades are read, so the cost hardly grows with the gallery.

@@ -32,7 +32,13 @@ void MeasureMatches(const Fixation& fixation, const Comparison& comparison, cons
                     Evidence& evidence) {
   const Pattern& pattern = comparison.pattern();
   std::vector<float> matches;
-  Mean exact, near, inner, outline, displaced, chance, promise;
+  Mean exact;
+  Mean near;
+  Mean inner;
+  Mean outline;
+  Mean displaced;
+  Mean chance;
+  Mean promise;
   std::array<Mean, 4> halves;
   for (size_t cell = 0; cell < pattern.size(); ++cell) {
     const StoredCell& stored = pattern[cell];
@@ -114,7 +120,10 @@ void MeasureColors(const Fixation& fixation, const Pattern& pattern, const Pose&
     for (size_t i = 0; i < changes.size(); ++i) changes[i] = (seen_colors[i] - stored_colors[i])[c];
     light[c] = Quantile(changes, 0.5F);
   }
-  Mean hue, brightness, stored_level, seen_level;
+  Mean hue;
+  Mean brightness;
+  Mean stored_level;
+  Mean seen_level;
   for (size_t i = 0; i < seen_colors.size(); ++i) {
     const cv::Vec3f residual = seen_colors[i] - stored_colors[i] - light;
     brightness.Add(std::min(kHiddenCell, std::abs(residual[0])));
@@ -122,7 +131,9 @@ void MeasureColors(const Fixation& fixation, const Pattern& pattern, const Pose&
     stored_level.Add(stored_colors[i][0]);
     seen_level.Add(seen_colors[i][0]);
   }
-  Mean stored_variance, seen_variance, covariance;
+  Mean stored_variance;
+  Mean seen_variance;
+  Mean covariance;
   for (size_t i = 0; i < seen_colors.size(); ++i) {
     const float stored = stored_colors[i][0] - stored_level.Or(0);
     const float seen = seen_colors[i][0] - seen_level.Or(0);

@@ -23,24 +23,28 @@ float VoteWeight(const ViewFeatures& features) {
 Index::Index(std::shared_ptr<const Model> model, Objects objects, uint64_t gallery_version)
     : model_(std::move(model)), objects_(std::move(objects)), gallery_version_(gallery_version) {
   if (model_->paper() != nullptr) return;
-  std::vector<CellIndex::Entry> coarse;
-  std::vector<CellIndex::Entry> fine;
   for (int object = 0; object < std::ssize(objects_); ++object) {
-    const bool dense = objects_[object]->views.size() > kDenseViews;
     for (const KnownView& view : objects_[object]->views) {
-      const ViewFeatures& features = view.features;
-      const auto number = static_cast<uint32_t>(views_.size());
-      const size_t place = &view - objects_[object]->views.data();
-      views_.push_back({object, &view, VoteWeight(features)});
-      for (const StoredCell& stored : features.fine) {
-        if (!dense || (place + stored.x + stored.y) % 2 == 0) fine.push_back({&stored, number});
-      }
-      for (const StoredCell& stored : features.coarse) coarse.push_back({&stored, number});
-      for (const StoredCell& stored : features.tilted) coarse.push_back({&stored, number});
+      views_.push_back({object, &view, VoteWeight(view.features)});
     }
   }
-  coarse_ = CellIndex(*model_, coarse);
-  fine_ = CellIndex(*model_, fine);
+  coarse_ = CellIndex(*model_, [&](const CellIndex::File& file) {
+    for (uint32_t number = 0; number < views_.size(); ++number) {
+      const ViewFeatures& features = views_[number].view->features;
+      for (const StoredCell& stored : features.coarse) file(stored, number);
+      for (const StoredCell& stored : features.tilted) file(stored, number);
+    }
+  });
+  fine_ = CellIndex(*model_, [&](const CellIndex::File& file) {
+    for (uint32_t number = 0; number < views_.size(); ++number) {
+      const KnownView* view = views_[number].view;
+      const std::vector<KnownView>& siblings = objects_[views_[number].object]->views;
+      const bool dense = siblings.size() > kDenseViews;
+      for (const StoredCell& stored : view->features.fine) {
+        if (!dense || (view - siblings.data() + stored.x + stored.y) % 2 == 0) file(stored, number);
+      }
+    }
+  });
 }
 
 }  // namespace ventral

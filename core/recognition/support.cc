@@ -70,11 +70,11 @@ std::vector<float> GatherSupport(const Ballot& ballot) {
   // A stored cell counts once: a plain background would vote hundreds of times for the same few.
   std::ranges::sort(hits, std::greater(),
                     [](const Hit& hit) { return std::pair(hit.id, hit.weight); });
-  const auto repeats = std::ranges::unique(hits, {}, &Hit::id);
-  hits.erase(repeats.begin(), repeats.end());
 
   std::vector<float> support(ballot.index.objects().size());
-  for (const Hit& hit : hits) support[hit.object] += hit.weight;
+  for (size_t i = 0; i < hits.size(); ++i) {
+    if (i == 0 || hits[i].id != hits[i - 1].id) support[hits[i].object] += hits[i].weight;
+  }
   for (size_t object = 0; object < support.size(); ++object) {
     if (support[object] == 0) continue;
     float cells = 0;

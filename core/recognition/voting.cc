@@ -43,6 +43,11 @@ std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int
     for (int y = 0; y < grid.rows; ++y) {
       for (int x = 0; x < grid.columns; ++x, ++voter) {
         const Neighbors& neighbors = ballot.neighbors[voter];
+        // Origins are scattered over the whole index.
+        const Neighbors& soon =
+            ballot.neighbors[std::min<size_t>(voter + 2, ballot.neighbors.size() - 1)];
+        for (int lane = 0; lane < kBlockCells; ++lane)
+          __builtin_prefetch(&ballot.cells.origin(soon.Id(lane)));
         const int sum =
             std::accumulate(neighbors.similarities.begin(), neighbors.similarities.end(), 0);
         const int floor = std::max<int>(kVoteFloor, kCrowdShare * sum / kBlockCells);

@@ -1,4 +1,4 @@
-"""ResNet-18's convolutions for ONNX Runtime. The weights are random: time does not depend on them."""
+"""ResNet-18 for ONNX Runtime, with random weights: its time does not depend on them."""
 
 from typing import Any
 

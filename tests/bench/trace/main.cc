@@ -24,6 +24,8 @@ std::vector<float> RespondAlongTurn(const Cortex& cortex) {
     const Sheet<uint8_t> v4 = cortex.Respond(frame).v4;
     for (int i = 0; i < kV4Neurons; ++i) neurons[i].push_back(v4.At(4, 4)[i]);
   }
+  // One that clips would look steady for the wrong reason.
+  std::erase_if(neurons, [](const auto& neuron) { return std::ranges::max(neuron) == UINT8_MAX; });
   std::vector<float> responses = std::ranges::max(
       neurons, {}, [](const auto& neuron) { return std::reduce(neuron.begin(), neuron.end()); });
   const float peak = std::ranges::max(responses);

@@ -62,9 +62,10 @@ TEST(CellIndex, UsuallyFindsTheNeighborThatBruteForceFinds) {
   for (StoredCell& cell : stored) cell.on_outline = 0;  // Which the index favors a little.
   // Many copies make the lists long, so that they are read by shade.
   for (const int copies : {1, 200}) {
-    std::vector<CellIndex::Entry> entries;
-    for (const StoredCell& cell : stored) entries.insert(entries.end(), copies, {&cell, 0});
-    const std::vector<Neighbors> found = CellIndex(model, entries).Search(model, CellsOf(asked), 3);
+    const CellIndex index(model, [&](const CellIndex::File& file) {
+      for (size_t i = 0; i < stored.size() * copies; ++i) file(stored[i / copies], 0);
+    });
+    const std::vector<Neighbors> found = index.Search(model, CellsOf(asked), 3);
     size_t agreed = 0;
     for (size_t q = 0; q < asked.size(); ++q) {
       int best = kNoCell;
