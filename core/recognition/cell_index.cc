@@ -22,6 +22,15 @@ void InOrder(Neighbors neighbors, const auto& visit) {
   }
 }
 
+// Runs are short and far apart, so the processor would notice each too late.
+void Prefetch(std::span<const CellBlock> blocks) {
+  constexpr size_t kLineBytes = 64;
+  constexpr size_t kMostBytes = 1024;
+  const std::span bytes = std::as_bytes(blocks);
+  for (size_t i = 0; i < std::min(bytes.size(), kMostBytes); i += kLineBytes)
+    __builtin_prefetch(&bytes[i]);
+}
+
 }  // namespace
 
 CellIndex::CellIndex(const Model& model, const std::function<void(const File&)>& for_each_cell) {
@@ -92,12 +101,18 @@ std::vector<Neighbors> CellIndex::Search(const Model& model, std::span<const Cel
     grouped[ends[run]] = queries[query];
     targets[ends[run]++] = &neighbors[query];
   }
+  const auto blocks_of = [&](size_t run) {
+    return std::span(blocks_).subspan(runs_[run].first_block, runs_[run].blocks);
+  };
+  std::vector<size_t> wanted;
   for (size_t run = 0, start = 0; run < runs_.size(); start = ends[run++]) {
-    const size_t count = ends[run] - start;
-    if (count == 0) continue;
-    FindNeighbors(std::span(grouped).subspan(start, count),
-                  std::span(blocks_).subspan(runs_[run].first_block, runs_[run].blocks),
-                  runs_[run].first_block, std::span(targets).subspan(start, count));
+    if (std::cmp_greater(ends[run], start)) wanted.push_back(run);
+  }
+  for (size_t i = 0, start = 0; i < wanted.size(); start = ends[wanted[i++]]) {
+    if (i + 1 < wanted.size()) Prefetch(blocks_of(wanted[i + 1]));
+    const size_t count = ends[wanted[i]] - start;
+    FindNeighbors(std::span(grouped).subspan(start, count), blocks_of(wanted[i]),
+                  runs_[wanted[i]].first_block, std::span(targets).subspan(start, count));
   }
   return neighbors;
 }

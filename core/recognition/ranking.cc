@@ -9,8 +9,8 @@
 namespace ventral {
 namespace {
 
-constexpr int kRankingProbes = 6;
-constexpr int kRankingPlaces = 2;
+constexpr int kRankingProbes = 4;
+
 constexpr size_t kMostVerified = 3;
 constexpr float kCloseSupport = 0.6F;    // Of the best; such a rival is verified too.
 constexpr float kVerdictWeight = 0.06F;  // Log support for each unit of verified log odds.
@@ -36,8 +36,7 @@ Ranking Rank(const Index& index, const Retina& retina, const Pyramid& pyramid) {
   const float close = kCloseSupport * entries[0].support;
   for (Ranking::Entry& entry : std::span(entries).first(std::min(entries.size(), kMostVerified))) {
     if (entry.support < close) break;
-    const std::vector<Match> found =
-        Verify(index, retina, FindPlaces(ballot, kRankingPlaces, entry.object), 1);
+    const std::vector<Match> found = Verify(index, retina, FindPlaces(ballot, 1, entry.object), 1);
     if (found.empty()) continue;
     const float log_odds = index.model().weights().match.LogOdds(found[0].evidence);
     entry.support *= std::exp(kVerdictWeight * std::max(0.0F, log_odds - kNotFoundLogOdds));
