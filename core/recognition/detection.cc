@@ -55,6 +55,7 @@ std::vector<Match> FindMatches(const Index& index, const Retina& retina, const P
 
 std::vector<Detection> Decide(const Index& index, const std::vector<Match>& matches) {
   std::vector<Contender> contenders;
+  contenders.reserve(matches.size());
   for (const Match& match : matches) {
     contenders.push_back(
         {&match, std::exp(1.0 * index.model().weights().match.LogOdds(match.evidence))});

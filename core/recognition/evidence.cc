@@ -186,6 +186,13 @@ void MeasureRim(const Fixation& fixation, const std::vector<RimPoint>& rim, cons
 
 }  // namespace
 
+float LogObjects(size_t objects) {
+  // By then the rehearsal gives nearly every stranger a look-alike, so more objects add no risk
+  // that the calibration knows of.
+  constexpr size_t kSaturated = 100;
+  return std::log(static_cast<float>(std::min(objects, kSaturated)));
+}
+
 Evidence WeighEvidence(const ViewFeatures& view, const Fixation& fixation, const Pose& shift,
                        float coarse_fit, size_t objects) {
   Evidence evidence{};
@@ -195,7 +202,7 @@ Evidence WeighEvidence(const ViewFeatures& view, const Fixation& fixation, const
   const Pose pose = fixation.PoseOf(shift);
   evidence[kCoarseMatch] = coarse_fit;
   evidence[kWholeChance] = view.chance;
-  evidence[kLogObjects] = std::log(static_cast<float>(objects));
+  evidence[kLogObjects] = LogObjects(objects);
   evidence[kDistortion] = pose.Distortion();
   evidence[kTilt] = std::abs(pose.TiltDegrees()) / 180;
   evidence[kEnlargement] = std::max(0.0F, std::log(kFineCells * kCellPixels / pose.Scale()));

@@ -43,6 +43,9 @@ static_assert(kMeasurementCount == kMatchMeasurements);
 
 using Evidence = std::array<float, kMatchMeasurements>;
 
+// kLogObjects for a gallery.
+float LogObjects(size_t objects);
+
 // Measures a view whose fine pattern has been aligned with a fixation.
 Evidence WeighEvidence(const ViewFeatures& view, const Fixation& fixation, const Pose& shift,
                        float coarse_fit, size_t objects);

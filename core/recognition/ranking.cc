@@ -46,7 +46,7 @@ Ranking Rank(const Index& index, const Retina& retina, const Pyramid& pyramid) {
 
   const auto found = std::ranges::find(matches, entries[0].object, &Match::object);
   if (found != matches.end()) std::ranges::copy(found->evidence, ranking.evidence.begin());
-  ranking.evidence[kLogObjects] = std::log(static_cast<float>(entries.size()));
+  ranking.evidence[kLogObjects] = LogObjects(entries.size());
   const auto plain = [&](size_t rank) {
     return rank < entries.size() ? support[entries[rank].object] + kLeastSupport : 0;
   };
@@ -60,6 +60,7 @@ std::vector<LabelScore> ScoreRanking(const Index& index, const std::vector<Ranki
                                      float log_odds) {
   const double odds = std::exp(1.0 * log_odds);
   std::vector<double> shares;
+  shares.reserve(entries.size());
   for (const Ranking::Entry& entry : entries) {
     shares.push_back(std::pow(entry.support / entries[0].support, kSupportSharpness));
   }

@@ -214,6 +214,7 @@ std::vector<Place> FindPlaces(const Ballot& ballot, int count, std::optional<int
     peaks.resize(std::min(peaks.size(), wanted));
   }
   std::vector<Place> settled;
+  settled.reserve(peaks.size());
   for (const Peak& peak : peaks) settled.push_back(Settle(ballot, peak, votes[peak.object]));
   std::ranges::stable_sort(settled, std::greater(), &Place::votes);
   std::vector<Place> places;

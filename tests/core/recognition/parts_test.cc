@@ -7,6 +7,7 @@
 #include "core/learning/solid.h"
 #include "core/recognition/alignment.h"
 #include "core/recognition/backdrop.h"
+#include "core/recognition/evidence.h"
 #include "core/recognition/index.h"
 #include "core/recognition/warp.h"
 #include "tests/support/scenes.h"
@@ -34,6 +35,11 @@ RC_GTEST_PROP(Warp, AgreesWithOpenCvInsideAndBeyondThePicture, (int8_t degrees, 
                  cv::BORDER_REPLICATE);
   // OpenCV rounds positions to a 32nd of a pixel.
   RC_ASSERT(cv::norm(WarpBgr(source, map, {40, 24}), expected, cv::NORM_INF) <= 4);
+}
+
+TEST(Evidence, GallerySizeCountsUpToAHundredObjects) {
+  EXPECT_LT(LogObjects(40), LogObjects(100));
+  EXPECT_EQ(LogObjects(1000), LogObjects(100));
 }
 
 TEST(Alignment, AtLeastHalvesAnErrorInPlaceSizeAndTilt) {
