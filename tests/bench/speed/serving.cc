@@ -34,7 +34,7 @@ class BenchServer {
       : threads_(threads),
         process_(gallery, {"--threads", std::to_string(threads)}),
         client_(process_.address()) {
-    client_.GetServerInfo();
+    (void)client_.GetServerInfo();
     ready_after_ = Clock::now() - started_;
   }
 
