@@ -42,8 +42,8 @@ HWY_INLINE Ints FourNumbers(const Cell* cell, int first) {
   return hn::Set(IntTag(), four);
 }
 
-// Calls take(query, block, first lane, similarities) for all pairs. Queries go four at a time while
-// they last, so that a block is loaded once for them and their sums overlap.
+// Calls take(query, block, first lane, similarities) for all pairs, and for a few of them twice.
+// Four queries meet two blocks at a time, so that each load serves several sums.
 template <typename Take>
 HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
                             const Take& take) {
@@ -53,27 +53,43 @@ HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<cons
     return hn::Load(d, numbers + lane + first * kBlockCells / 4);
   };
   size_t q = 0;
-  for (; q + 4 <= queries.size(); q += 4) {
+  for (; q + 3 <= queries.size(); q += 4) {
+    const size_t last = std::min(q + 3, queries.size() - 1);
     const std::array<const Cell*, 4> group{queries[q], queries[q + 1], queries[q + 2],
-                                           queries[q + 3]};
-    for (size_t b = 0; b < blocks.size(); ++b) {
+                                           queries[last]};
+    for (size_t a = 0; a < blocks.size(); a += 2) {
+      const size_t b = std::min(a + 1, blocks.size() - 1);
       for (size_t lane = 0; lane < kBlockCells; lane += hn::Lanes(d)) {
-        Ints s0 = hn::Load(d, &blocks[b].offsets[lane]);
-        Ints s1 = s0;
-        Ints s2 = s0;
-        Ints s3 = s0;
+        Ints a0 = hn::Load(d, &blocks[a].offsets[lane]);
+        Ints a1 = a0;
+        Ints a2 = a0;
+        Ints a3 = a0;
+        Ints b0 = hn::Load(d, &blocks[b].offsets[lane]);
+        Ints b1 = b0;
+        Ints b2 = b0;
+        Ints b3 = b0;
 #pragma GCC unroll 16
         for (int i = 0; i < kCellNumbers; i += 4) {
-          const Ints numbers = stored(b, lane, i);
-          s0 = AddDot(s0, FourNumbers(group[0], i), numbers);
-          s1 = AddDot(s1, FourNumbers(group[1], i), numbers);
-          s2 = AddDot(s2, FourNumbers(group[2], i), numbers);
-          s3 = AddDot(s3, FourNumbers(group[3], i), numbers);
+          const Ints of_a = stored(a, lane, i);
+          const Ints of_b = stored(b, lane, i);
+          const auto add = [&](const Cell* query, Ints& to_a, Ints& to_b) HWY_ATTR {
+            const Ints four = FourNumbers(query, i);
+            to_a = AddDot(to_a, four, of_a);
+            to_b = AddDot(to_b, four, of_b);
+          };
+          add(group[0], a0, b0);
+          add(group[1], a1, b1);
+          add(group[2], a2, b2);
+          add(group[3], a3, b3);
         }
-        take(q, b, lane, s0);
-        take(q + 1, b, lane, s1);
-        take(q + 2, b, lane, s2);
-        take(q + 3, b, lane, s3);
+        take(q, a, lane, a0);
+        take(q, b, lane, b0);
+        take(q + 1, a, lane, a1);
+        take(q + 1, b, lane, b1);
+        take(q + 2, a, lane, a2);
+        take(q + 2, b, lane, b2);
+        take(last, a, lane, a3);
+        take(last, b, lane, b3);
       }
     }
   }
@@ -96,23 +112,37 @@ HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<cons
 
 void CompareCellsKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
                         int32_t* similarities) {
-  ForEachPair(queries, blocks, [&](size_t query, size_t block, size_t lane, Ints found) HWY_ATTR {
-    hn::StoreU(found, IntTag(),
-               similarities + (query * blocks.size() + block) * kBlockCells + lane);
-  });
+  ForEachPair(
+      queries, blocks,
+      [&](size_t query, size_t block, size_t lane, Ints found) HWY_ATTR
+      __attribute__((always_inline)) {
+        hn::StoreU(found, IntTag(),
+                   similarities + (query * blocks.size() + block) * kBlockCells + lane);
+      });
 }
 
 void FindNeighborsKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
-                         int first_block, std::span<Neighbors* const> neighbors) {
-  ForEachPair(queries, blocks, [&](size_t query, size_t block, size_t lane, Ints found) HWY_ATTR {
-    const IntTag d;
-    int32_t* best = &neighbors[query]->similarities[lane];
-    int32_t* where = &neighbors[query]->blocks[lane];
-    const Ints before = hn::Load(d, best);
-    const Ints here = hn::Set(d, first_block + static_cast<int>(block));
-    hn::Store(hn::IfThenElse(hn::Gt(found, before), here, hn::Load(d, where)), d, where);
-    hn::Store(hn::Max(found, before), d, best);
-  });
+                         int first_block, std::span<Neighbors* const> neighbors,
+                         std::span<const CellBlock> upcoming) {
+  constexpr int kLineBytes = 64;
+  constexpr int kLinesAtOnce = 3;  // More would wait for each other, and hold up the arithmetic.
+  const auto* line = reinterpret_cast<const char*>(upcoming.data());
+  const char* end = line + upcoming.size_bytes();
+  ForEachPair(
+      queries, blocks,
+      [&](size_t query, size_t block, size_t lane, Ints found) HWY_ATTR
+      __attribute__((always_inline)) {
+        if (end - line >= kLinesAtOnce * kLineBytes) {
+          for (int i = 0; i < kLinesAtOnce; ++i, line += kLineBytes) __builtin_prefetch(line, 0, 2);
+        }
+        const IntTag d;
+        int32_t* best = &neighbors[query]->similarities[lane];
+        int32_t* where = &neighbors[query]->blocks[lane];
+        const Ints before = hn::Load(d, best);
+        const Ints here = hn::Set(d, first_block + static_cast<int>(block));
+        hn::Store(hn::IfThenElse(hn::Gt(found, before), here, hn::Load(d, where)), d, where);
+        hn::Store(hn::Max(found, before), d, best);
+      });
 }
 
 }  // namespace ventral::HWY_NAMESPACE
@@ -130,8 +160,9 @@ void CompareCells(std::span<const Cell* const> queries, std::span<const CellBloc
 }
 
 void FindNeighbors(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
-                   int first_block, std::span<Neighbors* const> neighbors) {
-  HWY_DYNAMIC_DISPATCH(FindNeighborsKernel)(queries, blocks, first_block, neighbors);
+                   int first_block, std::span<Neighbors* const> neighbors,
+                   std::span<const CellBlock> upcoming) {
+  HWY_DYNAMIC_DISPATCH(FindNeighborsKernel)(queries, blocks, first_block, neighbors, upcoming);
 }
 
 std::vector<Neighbors> SearchAll(std::span<const Cell* const> queries,

@@ -28,13 +28,24 @@ struct alignas(64) Neighbors {
     return best & (kBlockCells - 1);
   }
 
+  // As if the blocks that `later` saw had been seen after these.
+  void Merge(const Neighbors later) {
+    for (int lane = 0; lane < kBlockCells; ++lane) {
+      blocks[lane] =
+          later.similarities[lane] > similarities[lane] ? later.blocks[lane] : blocks[lane];
+      similarities[lane] = std::max(similarities[lane], later.similarities[lane]);
+    }
+  }
+
   std::array<int32_t, kBlockCells> similarities{};
   std::array<int32_t, kBlockCells> blocks{};
 };
 
 // Updates each query's neighbors with `blocks`, which are numbered from `first_block`.
+// Meanwhile it fetches `upcoming` into the cache: the processor would notice a short run too late.
 void FindNeighbors(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
-                   int first_block, std::span<Neighbors* const> neighbors);
+                   int first_block, std::span<Neighbors* const> neighbors,
+                   std::span<const CellBlock> upcoming = {});
 
 // Each query's neighbors among all of `blocks`.
 std::vector<Neighbors> SearchAll(std::span<const Cell* const> queries,

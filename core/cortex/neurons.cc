@@ -112,9 +112,14 @@ HWY_INLINE void NormalizeWith(Tag d, const Sheet<float>& energies, const Sheet<f
   for (int y = 0; y < energies.height(); ++y) {
     const float* around = means.At(-1, y - 1);
     for (ptrdiff_t i = 0; i < neurons; i += hn::Lanes(d)) {
-      const float* h = horizontal.weights.data() + i;
+      // A copy, which the stores below cannot alias, stays in registers.
+      alignas(64) std::array<std::array<float, 16>, kHorizontalColumns> h;
+#pragma GCC unroll 9
+      for (int n = 0; n < kHorizontalColumns; ++n) {
+        hn::Store(hn::LoadU(d, &horizontal.weights[n * neurons + i]), d, h[n].data());
+      }
       const auto floor = hn::LoadU(d, horizontal.floors.data() + i);
-      const auto own = hn::Mul(hn::LoadU(d, h + kHorizontalColumns / 2 * neurons), own_share);
+      const auto own = hn::Mul(hn::Load(d, h[kHorizontalColumns / 2].data()), own_share);
       const float* row = energies.At(0, y) + i;
       uint8_t* output_row = output.At(0, y) + i;
       for (int x = 0; x < width; ++x) {
@@ -122,7 +127,7 @@ HWY_INLINE void NormalizeWith(Tag d, const Sheet<float>& energies, const Sheet<f
         auto variance = hn::NegMulAdd(own, energy, floor);
 #pragma GCC unroll 9
         for (int n = 0; n < kHorizontalColumns; ++n) {
-          variance = hn::MulAdd(hn::LoadU(d, h + n * neurons),
+          variance = hn::MulAdd(hn::Load(d, h[n].data()),
                                 hn::Set(d, around[n / 3 * pitch + n % 3 + x]), variance);
         }
         StoreBytes(d, hn::Mul(RootOfResponse(d, energy, variance), hn::Set(d, gain)),

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <atomic>
 
 namespace ventral {
@@ -14,6 +15,11 @@ void ForEachAtOnce(size_t count, const std::function<void(size_t)>& work) {
     tbb::parallel_for(
         size_t{0}, count, [&](size_t /*any*/) { work(next++); }, tbb::simple_partitioner());
   });
+}
+
+size_t PartsAtOnce() {
+  constexpr int kMostParts = 4;
+  return std::min(kMostParts, tbb::this_task_arena::max_concurrency());
 }
 
 }  // namespace ventral

@@ -4,14 +4,16 @@
 #include <numeric>
 #include <utility>
 
+#include "core/recognition/at_once.h"
+
 namespace ventral {
 namespace {
 
 // A cell on the outline is half background and never matches fully, and a slender object has no
 // others. In the units of kSameCell.
 constexpr int kOutlineBonus = 400;
-constexpr int kBlocksPerProbe =
-    28;  // More finds slender objects a little more often, and costs time.
+// More finds slender objects a little more often, and costs time.
+constexpr int kBlocksPerProbe = 28;
 
 // Calls visit(lane) for the lanes from best to worst, until it returns false.
 void InOrder(Neighbors neighbors, const auto& visit) {
@@ -20,15 +22,6 @@ void InOrder(Neighbors neighbors, const auto& visit) {
     if (!visit(lane)) return;
     neighbors.similarities[lane] = kNoCell - 1;
   }
-}
-
-// Runs are short and far apart, so the processor would notice each too late.
-void Prefetch(std::span<const CellBlock> blocks) {
-  constexpr size_t kLineBytes = 64;
-  constexpr size_t kMostBytes = 1024;
-  const std::span bytes = std::as_bytes(blocks);
-  for (size_t i = 0; i < std::min(bytes.size(), kMostBytes); i += kLineBytes)
-    __builtin_prefetch(&bytes[i]);
 }
 
 }  // namespace
@@ -64,11 +57,12 @@ CellIndex::CellIndex(const Model& model, const std::function<void(const File&)>&
   });
 }
 
-std::vector<Neighbors> CellIndex::Search(const Model& model, std::span<const Cell* const> queries,
-                                         int probes) const {
+std::vector<CellIndex::Read> CellIndex::ChooseRuns(const Model& model,
+                                                   std::span<const Cell* const> queries,
+                                                   int probes) const {
   const int shades = std::ssize(model.weights().shades);
   const std::vector<Neighbors> words = SearchAll(queries, model.words());
-  std::vector<std::pair<int, int>> reads;  // A run and a query.
+  std::vector<Read> reads;
   for (int query = 0; query < std::ssize(queries); ++query) {
     int probed = 0;
     InOrder(words[query], [&](int word_lane) {
@@ -89,32 +83,60 @@ std::vector<Neighbors> CellIndex::Search(const Model& model, std::span<const Cel
       return ++probed < probes;
     });
   }
+  return reads;
+}
 
-  // Queries are grouped by run, so that each comes from memory once.
-  std::vector<int> ends(runs_.size() + 1);
-  for (const auto& [run, query] : reads) ++ends[run + 1];
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<Neighbors> neighbors(queries.size());
-  std::vector<const Cell*> grouped(reads.size());
-  std::vector<Neighbors*> targets(reads.size());
-  for (const auto& [run, query] : reads) {
-    grouped[ends[run]] = queries[query];
-    targets[ends[run]++] = &neighbors[query];
-  }
-  const auto blocks_of = [&](size_t run) {
+std::vector<Neighbors> CellIndex::ReadRuns(std::span<const Cell* const> queries,
+                                           std::span<const Read> reads) const {
+  const auto blocks_of = [&](int run) {
     return std::span(blocks_).subspan(runs_[run].first_block, runs_[run].blocks);
   };
-  std::vector<size_t> wanted;
-  for (size_t run = 0, start = 0; run < runs_.size(); start = ends[run++]) {
-    if (std::cmp_greater(ends[run], start)) wanted.push_back(run);
-  }
-  for (size_t i = 0, start = 0; i < wanted.size(); start = ends[wanted[i++]]) {
-    if (i + 1 < wanted.size()) Prefetch(blocks_of(wanted[i + 1]));
-    const size_t count = ends[wanted[i]] - start;
-    FindNeighbors(std::span(grouped).subspan(start, count), blocks_of(wanted[i]),
-                  runs_[wanted[i]].first_block, std::span(targets).subspan(start, count));
+  std::vector<Neighbors> neighbors(queries.size());
+  std::vector<const Cell*> readers;
+  std::vector<Neighbors*> targets;
+  for (auto read = reads.begin(); read != reads.end();) {
+    const int run = read->first;
+    readers.clear();
+    targets.clear();
+    for (; read != reads.end() && read->first == run; ++read) {
+      readers.push_back(queries[read->second]);
+      targets.push_back(&neighbors[read->second]);
+      __builtin_prefetch(targets.back());
+    }
+    FindNeighbors(readers, blocks_of(run), runs_[run].first_block, targets,
+                  blocks_of(read == reads.end() ? run : read->first));
   }
   return neighbors;
+}
+
+std::vector<Neighbors> CellIndex::Search(const Model& model, std::span<const Cell* const> queries,
+                                         int probes) const {
+  const size_t parts = PartsAtOnce();
+  std::vector<std::vector<Read>> chosen(parts);
+  ForEachAtOnce(parts, [&](size_t i) {
+    const std::span own = PartOf(queries, i, parts);
+    chosen[i] = ChooseRuns(model, own, probes);
+    for (auto& [run, query] : chosen[i]) query += own.data() - queries.data();
+  });
+
+  std::vector<int> starts(runs_.size() + 1);
+  for (const auto& part : chosen) {
+    for (const auto& [run, query] : part) ++starts[run + 1];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Read> reads(starts.back());
+  for (const auto& part : chosen) {
+    for (const Read& read : part) reads[starts[read.first]++] = read;
+  }
+
+  std::vector<std::vector<Neighbors>> found(parts);
+  ForEachAtOnce(parts, [&](size_t i) {
+    found[i] = ReadRuns(queries, PartOf(std::span<const Read>(reads), i, parts));
+  });
+  for (size_t i = 1; i < parts; ++i) {
+    for (size_t query = 0; query < queries.size(); ++query) found[0][query].Merge(found[i][query]);
+  }
+  return std::move(found[0]);
 }
 
 }  // namespace ventral

@@ -7,6 +7,7 @@
 
 #include "core/cortex/cell_search.h"
 #include "core/cortex/model.h"
+#include "core/recognition/huge_pages.h"
 #include "core/recognition/view_features.h"
 
 namespace ventral {
@@ -45,9 +46,19 @@ class CellIndex {
     int blocks = 0;
   };
 
+  // A run, and a query that reads it.
+  using Read = std::pair<int, int>;
+
+  [[nodiscard]] std::vector<Read> ChooseRuns(const Model& model,
+                                             std::span<const Cell* const> queries,
+                                             int probes) const;
+  // `reads` are in the order of their runs, so that each run comes from memory once.
+  [[nodiscard]] std::vector<Neighbors> ReadRuns(std::span<const Cell* const> queries,
+                                                std::span<const Read> reads) const;
+
   std::vector<Run> runs_;  // For each shade, and then for each word.
-  std::vector<CellBlock> blocks_;
-  std::vector<Origin> origins_;
+  HugeVector<CellBlock> blocks_;
+  HugeVector<Origin> origins_;
 };
 
 }  // namespace ventral

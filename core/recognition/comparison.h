@@ -6,15 +6,9 @@
 #include <memory>
 
 #include "core/recognition/fixation.h"
+#include "core/recognition/four.h"
 
 namespace ventral {
-
-// Four lanes, which every processor that Ventral runs on has.
-using Four = float __attribute__((vector_size(4 * sizeof(float))));
-
-inline Four Max(Four a, Four b) { return a > b ? a : b; }
-inline float Sum(Four a) { return a[0] + a[1] + a[2] + a[3]; }
-inline float Largest(Four a) { return std::max({a[0], a[1], a[2], a[3]}); }
 
 // How far above chance each cell of a pattern matches each cell of a fixation, where 1 is the
 // similarity of a cell to itself. It refers to the pattern, which must outlive it.

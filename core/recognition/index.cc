@@ -1,5 +1,7 @@
 #include "core/recognition/index.h"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -28,14 +30,14 @@ Index::Index(std::shared_ptr<const Model> model, Objects objects, uint64_t galle
       views_.push_back({object, &view, VoteWeight(view.features)});
     }
   }
-  coarse_ = CellIndex(*model_, [&](const CellIndex::File& file) {
+  const auto file_coarse = [&](const CellIndex::File& file) {
     for (uint32_t number = 0; number < views_.size(); ++number) {
       const ViewFeatures& features = views_[number].view->features;
       for (const StoredCell& stored : features.coarse) file(stored, number);
       for (const StoredCell& stored : features.tilted) file(stored, number);
     }
-  });
-  fine_ = CellIndex(*model_, [&](const CellIndex::File& file) {
+  };
+  const auto file_fine = [&](const CellIndex::File& file) {
     for (uint32_t number = 0; number < views_.size(); ++number) {
       const KnownView* view = views_[number].view;
       const std::vector<KnownView>& siblings = objects_[views_[number].object]->views;
@@ -44,7 +46,9 @@ Index::Index(std::shared_ptr<const Model> model, Objects objects, uint64_t galle
         if (!dense || (view - siblings.data() + stored.x + stored.y) % 2 == 0) file(stored, number);
       }
     }
-  });
+  };
+  tbb::parallel_invoke([&] { coarse_ = CellIndex(*model_, file_coarse); },
+                       [&] { fine_ = CellIndex(*model_, file_fine); });
 }
 
 }  // namespace ventral

@@ -65,14 +65,15 @@ std::shared_ptr<const Index> LoadIndex(Gallery& gallery, std::shared_ptr<const M
     for (const auto& object : previous->objects()) earlier[object->label] = object;
   }
   const Catalog catalog = gallery.List();
-  Index::Objects objects;
-  for (const ObjectEntry& entry : catalog.objects) {
-    std::shared_ptr<const KnownObject> object = earlier[entry.label];
-    if (!object || !HasSameViews(*object, entry)) {
-      object = std::make_shared<const KnownObject>(LoadKnownObject(gallery, *model, entry));
-    }
-    if (!object->views.empty()) objects.push_back(std::move(object));
-  }
+  Index::Objects objects(catalog.objects.size());
+  tbb::parallel_for(size_t{0}, objects.size(), [&](size_t i) {
+    const ObjectEntry& entry = catalog.objects[i];
+    const auto known = earlier.find(entry.label);
+    objects[i] = known != earlier.end() && HasSameViews(*known->second, entry)
+                     ? known->second
+                     : std::make_shared<const KnownObject>(LoadKnownObject(gallery, *model, entry));
+  });
+  std::erase_if(objects, [](const auto& object) { return object->views.empty(); });
   return std::make_shared<const Index>(std::move(model), std::move(objects), catalog.version);
 }
 

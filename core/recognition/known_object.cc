@@ -60,6 +60,7 @@ KnownObject::KnownObject(std::string label, std::vector<KnownView> views)
       return !slight && turns > 1 && (i + stored.tilt) % turns != 0;
     });
     tilted.shrink_to_fit();
+    fine_cells += this->views[i].features.fine.size();
   }
 }
 

@@ -32,6 +32,7 @@ struct KnownObject {
 
   std::string label;
   std::vector<KnownView> views;
+  float fine_cells = 0;  // In all views.
 };
 
 }  // namespace ventral

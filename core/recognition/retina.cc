@@ -39,7 +39,7 @@ cv::Mat Retina::Sample(const Pose& to_picture, cv::Size size, int border) const 
                         static_cast<float>(source.rows) / this->size().height},
                        {-0.5F, -0.5F}};
   const Pose map = to_source * to_picture * from_patch;
-  if (border == cv::BORDER_REPLICATE && source.type() == CV_8UC3 && source.cols > 2 &&
+  if (border == cv::BORDER_REPLICATE && source.type() == CV_8UC3 && source.cols > 1 &&
       source.rows > 1) {
     return WarpBgr(source, map, size);
   }

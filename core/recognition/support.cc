@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cmath>
 
 namespace ventral {
@@ -27,12 +28,25 @@ float Focus(cv::Point2f offset, float deviation) {
   return std::exp(-offset.dot(offset) / (2 * deviation * deviation));
 }
 
+// The similarity at kBackgroundRank, found without a branch.
+int Background(const Neighbors& neighbors) {
+  std::array<int, kBackgroundRank + 1> worst{};
+  worst.fill(INT_MAX);
+  for (int similarity : neighbors.similarities) {
+#pragma GCC unroll 4
+    for (int& kept : worst) {
+      const int lower = std::min(kept, similarity);
+      similarity = std::max(kept, similarity);
+      kept = lower;
+    }
+  }
+  return worst.back();
+}
+
 // Adds one cell's best hit for each object among its neighbors.
 void AddHits(const Ballot& ballot, const Neighbors& neighbors, float focus,
              std::vector<Hit>& hits) {
-  auto similarities = neighbors.similarities;
-  std::ranges::nth_element(similarities, similarities.begin() + kBackgroundRank);
-  const int background = std::max(kSupportFloor, similarities[kBackgroundRank]);
+  const int background = std::max(kSupportFloor, Background(neighbors));
   const ptrdiff_t first = std::ssize(hits);
   for (int lane = 0; lane < kBlockCells; ++lane) {
     const int surplus = neighbors.similarities[lane] - background;
@@ -57,6 +71,11 @@ void AddHits(const Ballot& ballot, const Neighbors& neighbors, float focus,
 }  // namespace
 
 std::vector<float> GatherSupport(const Ballot& ballot) {
+  for (const Neighbors& neighbors : ballot.neighbors) {
+    for (int lane = 0; lane < kBlockCells; ++lane) {
+      __builtin_prefetch(&ballot.cells.origin(neighbors.Id(lane)), 0, 2);
+    }
+  }
   std::vector<Hit> hits;
   auto neighbors = ballot.neighbors.begin();
   for (const CellGrid& grid : ballot.pyramid.levels) {
@@ -77,10 +96,7 @@ std::vector<float> GatherSupport(const Ballot& ballot) {
   }
   for (size_t object = 0; object < support.size(); ++object) {
     if (support[object] == 0) continue;
-    float cells = 0;
-    for (const KnownView& view : ballot.index.objects()[object]->views)
-      cells += view.features.fine.size();
-    support[object] /= std::pow(cells, kSizePower);
+    support[object] /= std::pow(ballot.index.objects()[object]->fine_cells, kSizePower);
   }
   return support;
 }

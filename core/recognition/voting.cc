@@ -6,6 +6,9 @@
 #include <numeric>
 #include <utility>
 
+#include "core/recognition/at_once.h"
+#include "core/recognition/four.h"
+
 namespace ventral {
 namespace {
 
@@ -61,10 +64,13 @@ std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int
               center.x > grid.columns || center.y > grid.rows) {
             continue;
           }
-          votes[view.object].push_back({voter, origin.view, surplus / kSameCell * view.vote_weight,
-                                        static_cast<int16_t>(center.x),
-                                        static_cast<int16_t>(center.y), static_cast<uint8_t>(level),
-                                        origin.tilt});
+          votes[view.object].emplace_back() = {voter,
+                                               origin.view,
+                                               surplus / kSameCell * view.vote_weight,
+                                               static_cast<int16_t>(center.x),
+                                               static_cast<int16_t>(center.y),
+                                               static_cast<uint8_t>(level),
+                                               origin.tilt};
         }
       }
     }
@@ -72,72 +78,78 @@ std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int
   return votes;
 }
 
-// Counts one object's votes at a time, in a bin for each corner of a cell.
+// Counts one object's votes at a time, in a bin for each corner of a cell. A vote reaches the 3 x 3
+// bins around its own, a row at a time.
 class Tally {
  public:
   explicit Tally(const Pyramid& pyramid) {
     int bins = 0;
     for (const CellGrid& grid : pyramid.levels) {
-      const int pitch = grid.columns + 3;
-      levels_.push_back({bins + pitch + 1, pitch});
+      const int pitch = grid.columns + 4;
+      levels_.push_back({bins, pitch});
       bins += pitch * (grid.rows + 3);
     }
-    bins_.resize(bins);
+    sums_.resize(bins);
+    lasts_.resize(bins);
   }
 
   // Adds the places whose count is above `floor` and that of the places around them.
   void AddPeaks(int object, std::span<const Vote> votes, float floor, std::vector<Peak>& peaks) {
-    for (const Vote& vote : votes) {
-      ForEachBin(vote, [&](Bin& bin, float share) {
-        if (bin.object != object) bin = {.object = object};
-        // A voter's neighbors often agree, being one spot in several views. Only the best counts.
-        if (bin.voter != vote.voter) bin.last = 0;
-        const float weight = std::max(bin.last, vote.weight * share);
-        bin.sum += weight - bin.last;
-        bin.last = weight;
-        bin.voter = vote.voter;
-      });
+    for (size_t first = 0, end = 0; first < votes.size(); first = end) {
+      while (end < votes.size() && votes[end].voter == votes[first].voter) ++end;
+      Count(votes.subspan(first, end - first));
     }
+    const ptrdiff_t earlier = std::ssize(peaks);
     for (const Vote& vote : votes) {
-      Bin& own = bins_[BinOf(vote)];
-      if (own.sum <= floor || own.voter < 0) continue;
-      own.voter = -1;
-      bool highest = true;
-      ForEachBin(vote, [&](const Bin& bin, float /*share*/) { highest &= bin.sum <= own.sum; });
-      if (highest) peaks.push_back({own.sum, object, &vote});
+      const float own = sums_[RowOf(vote, 1) + 1];
+      if (own <= floor) continue;
+      Four most{};
+      for (int row = 0; row < 3; ++row) most = Max(most, LoadFour(&sums_[RowOf(vote, row)]));
+      const auto same_bin = [&](const Peak& peak) { return RowOf(*peak.at, 0) == RowOf(vote, 0); };
+      if (own >= std::max({most[0], most[1], most[2]}) &&
+          std::none_of(peaks.begin() + earlier, peaks.end(), same_bin)) {
+        peaks.push_back({own, object, &vote});
+      }
     }
+    Clear(votes, sums_);
   }
 
  private:
-  struct Bin {
-    int object = -1;
-    int voter = -1;
-    float sum = 0;
-    float last = 0;  // What `voter` has added.
-  };
   struct Level {
     int origin;
     int pitch;
   };
 
-  [[nodiscard]] int BinOf(const Vote& vote) const {
-    return levels_[vote.level].origin + vote.y * levels_[vote.level].pitch + vote.x;
+  [[nodiscard]] int RowOf(const Vote& vote, int row) const {
+    return levels_[vote.level].origin + (vote.y + row) * levels_[vote.level].pitch + vote.x;
   }
 
-  void ForEachBin(const Vote& vote, const auto& visit) {
-    const int center = BinOf(vote);
-    const int pitch = levels_[vote.level].pitch;
-#pragma GCC unroll 9
-    for (int i = 0; i < 9; ++i) {
-      const int dx = i % 3 - 1;
-      const int dy = i / 3 - 1;
-      visit(bins_[center + dy * pitch + dx],
-            (dx == 0 ? 1 : kSideShare) * (dy == 0 ? 1 : kSideShare));
+  // One voter's votes often agree, being one spot in several views. In a bin only the best counts.
+  void Count(std::span<const Vote> votes) {
+    constexpr Four kShares{kSideShare, 1, kSideShare, 0};
+    for (const Vote& vote : votes) {
+#pragma GCC unroll 3
+      for (int row = 0; row < 3; ++row) {
+        const int bin = RowOf(vote, row);
+        const Four last = LoadFour(&lasts_[bin]);
+        const Four weight = Max(last, vote.weight * (kShares * kShares[row]));
+        StoreFour(LoadFour(&sums_[bin]) + (weight - last), &sums_[bin]);
+        StoreFour(weight, &lasts_[bin]);
+      }
+    }
+    Clear(votes, lasts_);
+  }
+
+  void Clear(std::span<const Vote> votes, std::vector<float>& bins) const {
+    for (const Vote& vote : votes) {
+#pragma GCC unroll 3
+      for (int row = 0; row < 3; ++row) StoreFour(Four{}, &bins[RowOf(vote, row)]);
     }
   }
 
   std::vector<Level> levels_;
-  std::vector<Bin> bins_;
+  std::vector<float> sums_;
+  std::vector<float> lasts_;  // What the present voter has added.
 };
 
 // The tilt, view and center that the votes around a peak favor.
@@ -206,16 +218,27 @@ bool Repeats(const Place& a, const Place& b) {
 std::vector<Place> FindPlaces(const Ballot& ballot, int count, std::optional<int> only_object) {
   const std::vector<std::vector<Vote>> votes = CastVotes(ballot, only_object);
   const size_t wanted = static_cast<size_t>(count) * kPeaksPerPlace;
-  Tally tally(ballot.pyramid);
-  std::vector<Peak> peaks;
-  for (int object = 0; object < std::ssize(votes); ++object) {
-    tally.AddPeaks(object, votes[object], peaks.size() < wanted ? 0 : peaks.back().votes, peaks);
+  const auto keep_best = [&](std::vector<Peak>& peaks) {
     std::ranges::stable_sort(peaks, std::greater(), &Peak::votes);
     peaks.resize(std::min(peaks.size(), wanted));
-  }
-  std::vector<Place> settled;
-  settled.reserve(peaks.size());
-  for (const Peak& peak : peaks) settled.push_back(Settle(ballot, peak, votes[peak.object]));
+  };
+  std::vector<std::vector<Peak>> parts(only_object ? 1 : PartsAtOnce());
+  ForEachAtOnce(parts.size(), [&](size_t i) {
+    Tally tally(ballot.pyramid);
+    std::vector<Peak>& peaks = parts[i];
+    for (const std::vector<Vote>& own : PartOf(std::span(votes), i, parts.size())) {
+      if (own.empty()) continue;
+      const size_t before = peaks.size();
+      tally.AddPeaks(&own - votes.data(), own, before < wanted ? 0 : peaks.back().votes, peaks);
+      if (peaks.size() > before) keep_best(peaks);
+    }
+  });
+  std::vector<Peak> peaks;
+  for (const std::vector<Peak>& part : parts) peaks.insert(peaks.end(), part.begin(), part.end());
+  keep_best(peaks);
+  std::vector<Place> settled(peaks.size());
+  ForEachAtOnce(peaks.size(),
+                [&](size_t i) { settled[i] = Settle(ballot, peaks[i], votes[peaks[i].object]); });
   std::ranges::stable_sort(settled, std::greater(), &Place::votes);
   std::vector<Place> places;
   for (const Place& place : settled) {

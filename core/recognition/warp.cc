@@ -1,61 +1,88 @@
 #include "core/recognition/warp.h"
 
-#include <algorithm>
-#include <cstring>
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/recognition/warp.cc"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/highway.h>
 
-namespace ventral {
-namespace {
+HWY_BEFORE_NAMESPACE();
+namespace ventral::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
 
-using EightBytes = uint8_t __attribute__((vector_size(8)));
-using EightWords = uint16_t __attribute__((vector_size(16)));
+constexpr int kMostLanes = 16;
+using PixelTag = hn::CappedTag<uint32_t, kMostLanes>;
+using Pixels = hn::Vec<PixelTag>;
 
-constexpr int kFractionBits = 16;
-
-// Two neighboring pixels, in the first six lanes. The last pair of a row has no bytes to spare
-// after it, so it is read with those before it.
-EightWords ReadPair(const uint8_t* pixel, bool last) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, last ? pixel - 2 : pixel, sizeof(bits));
-  if (last) bits >>= 16U;
-  return __builtin_convertvector(reinterpret_cast<EightBytes>(bits), EightWords);
+// Blends two channels at once, one in each half of a lane. `share` is b's, out of 256.
+HWY_INLINE Pixels Blend(Pixels a, Pixels b, Pixels share) {
+  const PixelTag d;
+  const auto rest = hn::Sub(hn::Set(d, 256), share);
+  const auto sum = hn::Add(hn::Add(hn::Mul(a, rest), hn::Mul(b, share)), hn::Set(d, 0x800080));
+  return hn::And(hn::ShiftRight<8>(sum), hn::Set(d, 0xFF00FF));
 }
 
-// `share` is b's, out of 256.
-EightWords Blend(EightWords a, EightWords b, uint16_t share) {
-  return ((a << 8) + (b - a) * share + 128) >> 8;
-}
-
-}  // namespace
-
-cv::Mat WarpBgr(const cv::Mat& source, const Pose& map, cv::Size size) {
-  const auto fixed = [](float value) { return static_cast<int64_t>(value * (1 << kFractionBits)); };
-  const int64_t most_x = fixed(source.cols - 1) - 1;
-  const int64_t most_y = fixed(source.rows - 1) - 1;
-  const int64_t step_x = fixed(map.linear(0, 0));
-  const int64_t step_y = fixed(map.linear(1, 0));
-  const uint8_t* pixels = source.data;
-  const size_t pitch = source.step;
-  const int64_t last_pair = source.cols - 2;
-  cv::Mat result(size.height + 1, size.width, CV_8UC3);  // Each pixel is written with a spare byte.
-  for (int row = 0; row < size.height; ++row) {
+void WarpKernel(const cv::Mat& source, const Pose& map, cv::Mat& result, int width) {
+  const PixelTag d;
+  const hn::RebindToSigned<PixelTag> di;
+  const hn::Rebind<float, PixelTag> df;
+  const hn::Rebind<uint8_t, PixelTag> d8;
+  const auto* pixels = reinterpret_cast<const uint32_t*>(source.data);
+  const auto pitch = hn::Set(di, static_cast<int32_t>(source.step));
+  const auto bytes = hn::Set(d, 0xFF);
+  for (int row = 0; row < result.rows; ++row) {
     const cv::Point2f start = map(cv::Point2f(0, row));
-    int64_t at_x = fixed(start.x);
-    int64_t at_y = fixed(start.y);
-    uint8_t* out = result.ptr(row);
-    for (int column = 0; column < size.width; ++column, at_x += step_x, at_y += step_y, out += 3) {
-      const int64_t x = std::clamp<int64_t>(at_x, 0, most_x);
-      const int64_t y = std::clamp<int64_t>(at_y, 0, most_y);
-      const uint8_t* corner = pixels + (y >> kFractionBits) * pitch + (x >> kFractionBits) * 3;
-      const bool last = x >> kFractionBits == last_pair;
-      const EightWords pair =
-          Blend(ReadPair(corner, last), ReadPair(corner + pitch, last), (y >> 8) & 255);
-      const EightWords right = __builtin_shufflevector(pair, EightWords{}, 3, 4, 5, 6, 7, 8, 9, 10);
-      const EightBytes color =
-          __builtin_convertvector(Blend(pair, right, (x >> 8) & 255), EightBytes);
-      std::memcpy(out, &color, 4);
+    for (int column = 0; column < width; column += hn::Lanes(d)) {
+      // In 256ths of a pixel.
+      const auto position = [&](float first, float step, int side) HWY_ATTR {
+        const auto at =
+            hn::MulAdd(hn::Iota(df, column), hn::Set(df, 256 * step), hn::Set(df, 256 * first));
+        return hn::ConvertTo(di, hn::Clamp(at, hn::Zero(df), hn::Set(df, 256 * (side - 1) - 1)));
+      };
+      const auto x = position(start.x, map.linear(0, 0), source.cols);
+      const auto y = position(start.y, map.linear(1, 0), source.rows);
+      const auto top = hn::Add(hn::Mul(hn::ShiftRight<8>(y), pitch),
+                               hn::Mul(hn::ShiftRight<8>(x), hn::Set(di, 3)));
+      const auto bottom = hn::Add(top, pitch);
+      // The right pixel is read with the byte before it, as the last has none to spare after it.
+      const auto top_left = hn::GatherOffset(d, pixels, top);
+      const auto top_right = hn::GatherOffset(d, pixels, hn::Add(top, hn::Set(di, 2)));
+      const auto bottom_left = hn::GatherOffset(d, pixels, bottom);
+      const auto bottom_right = hn::GatherOffset(d, pixels, hn::Add(bottom, hn::Set(di, 2)));
+      const auto blend = [&](int shift) HWY_ATTR {
+        const auto two = [&](Pixels four, int by) HWY_ATTR {
+          return hn::And(hn::ShiftRightSame(four, by), hn::Set(d, 0xFF00FF));
+        };
+        const auto down = hn::And(hn::BitCast(d, y), bytes);
+        return Blend(Blend(two(top_left, shift), two(bottom_left, shift), down),
+                     Blend(two(top_right, shift + 8), two(bottom_right, shift + 8), down),
+                     hn::And(hn::BitCast(d, x), bytes));
+      };
+      const Pixels blue_red = blend(0);
+      hn::StoreInterleaved3(
+          hn::U8FromU32(hn::And(blue_red, bytes)), hn::U8FromU32(hn::And(blend(8), bytes)),
+          hn::U8FromU32(hn::ShiftRight<16>(blue_red)), d8, result.ptr(row, column));
     }
   }
-  return result.rowRange(0, size.height);
+}
+
+cv::Mat WarpWhole(const cv::Mat& source, const Pose& map, cv::Size size) {
+  cv::Mat result(size.height, static_cast<int>(hwy::RoundUpTo(size.width, kMostLanes)), CV_8UC3);
+  WarpKernel(source, map, result, size.width);
+  return result.colRange(0, size.width);
+}
+
+}  // namespace ventral::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ventral {
+
+HWY_EXPORT(WarpWhole);
+
+cv::Mat WarpBgr(const cv::Mat& source, const Pose& map, cv::Size size) {
+  return HWY_DYNAMIC_DISPATCH(WarpWhole)(source, map, size);
 }
 
 }  // namespace ventral
+#endif

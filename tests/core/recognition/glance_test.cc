@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
+#include <tbb/task_arena.h>
 
 #include <opencv2/core.hpp>
 
@@ -143,6 +144,22 @@ TEST(Recognize, EveryInstructionSetGivesTheSameAnswer) {
     EXPECT_NEAR(found[0].score, usual.score, 0.02);
     EXPECT_GT(Overlap(found[0].box, usual.box), 0.95);
   });
+}
+
+TEST(Recognize, TheAnswerDoesNotDependOnHowManyThreadsShareTheFrame) {
+  cv::Mat frame = Room();
+  Show(3, Pose::Similar(180, 15, {300, 250}), frame);
+  const auto scores = [&](int threads) {
+    std::vector<float> all;
+    tbb::task_arena(threads).execute([&] {
+      for (const Detection& found :
+           Look(SolidsIndex(), frame, Asking([](Query& q) { q.threshold = 0; })).detections) {
+        all.push_back(found.score);
+      }
+    });
+    return all;
+  };
+  EXPECT_THAT(scores(1), ::testing::AllOf(::testing::Not(::testing::IsEmpty()), scores(3)));
 }
 
 TEST(Classify, RanksTheObjectFirstAndKnowsAStrangerFromIt) {

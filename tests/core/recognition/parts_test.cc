@@ -10,6 +10,7 @@
 #include "core/recognition/evidence.h"
 #include "core/recognition/index.h"
 #include "core/recognition/warp.h"
+#include "tests/support/every_target.h"
 #include "tests/support/scenes.h"
 
 namespace ventral {
@@ -26,7 +27,7 @@ RC_GTEST_PROP(Pose, InverseUndoesItAndItKnowsItsScaleAndTilt,
 }
 
 RC_GTEST_PROP(Warp, AgreesWithOpenCvInsideAndBeyondThePicture, (int8_t degrees, uint8_t seed)) {
-  const cv::Mat source = GenerateBackdrop({3 + seed % 50, 2 + seed % 37}, seed);
+  const cv::Mat source = GenerateBackdrop({2 + seed % 50, 2 + seed % 37}, seed);
   const Pose map = Pose::Similar(0.5F + seed / 200.0F, degrees, {-3.3F, 4.1F});
   const cv::Matx23f matrix(map.linear(0, 0), map.linear(0, 1), map.offset.x, map.linear(1, 0),
                            map.linear(1, 1), map.offset.y);
@@ -34,7 +35,9 @@ RC_GTEST_PROP(Warp, AgreesWithOpenCvInsideAndBeyondThePicture, (int8_t degrees, 
   cv::warpAffine(source, expected, matrix, {40, 24}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
                  cv::BORDER_REPLICATE);
   // OpenCV rounds positions to a 32nd of a pixel.
-  RC_ASSERT(cv::norm(WarpBgr(source, map, {40, 24}), expected, cv::NORM_INF) <= 4);
+  testing::ForEveryTarget([&] {
+    RC_ASSERT(cv::norm(WarpBgr(source, map, {40, 24}), expected, cv::NORM_INF) <= 4);
+  });
 }
 
 TEST(Evidence, GallerySizeCountsUpToAHundredObjects) {
