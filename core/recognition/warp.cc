@@ -1,5 +1,9 @@
 #include "core/recognition/warp.h"
 
+#include <algorithm>
+#include <span>
+#include <vector>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/recognition/warp.cc"
 #include <hwy/foreach_target.h>
@@ -22,25 +26,26 @@ HWY_INLINE Pixels Blend(Pixels a, Pixels b, Pixels share) {
   return hn::And(hn::ShiftRight<8>(sum), hn::Set(d, 0xFF00FF));
 }
 
-void WarpKernel(const cv::Mat& source, const Pose& map, cv::Mat& result, int width) {
+// Positions in the source are in 16.16 fixed point, so that every instruction set agrees.
+void WarpKernel(const cv::Mat& source, std::span<const cv::Point> row_starts, cv::Point step,
+                cv::Mat& result) {
   const PixelTag d;
   const hn::RebindToSigned<PixelTag> di;
-  const hn::Rebind<float, PixelTag> df;
+
   const hn::Rebind<uint8_t, PixelTag> d8;
   const auto* pixels = reinterpret_cast<const uint32_t*>(source.data);
   const auto pitch = hn::Set(di, static_cast<int32_t>(source.step));
   const auto bytes = hn::Set(d, 0xFF);
   for (int row = 0; row < result.rows; ++row) {
-    const cv::Point2f start = map(cv::Point2f(0, row));
-    for (int column = 0; column < width; column += hn::Lanes(d)) {
+    for (int column = 0; column < result.cols; column += hn::Lanes(d)) {
       // In 256ths of a pixel.
-      const auto position = [&](float first, float step, int side) HWY_ATTR {
+      const auto position = [&](int first, int each, int side) HWY_ATTR {
         const auto at =
-            hn::MulAdd(hn::Iota(df, column), hn::Set(df, 256 * step), hn::Set(df, 256 * first));
-        return hn::ConvertTo(di, hn::Clamp(at, hn::Zero(df), hn::Set(df, 256 * (side - 1) - 1)));
+            hn::Add(hn::Mul(hn::Iota(di, column), hn::Set(di, each)), hn::Set(di, first));
+        return hn::Clamp(hn::ShiftRight<8>(at), hn::Zero(di), hn::Set(di, 256 * (side - 1) - 1));
       };
-      const auto x = position(start.x, map.linear(0, 0), source.cols);
-      const auto y = position(start.y, map.linear(1, 0), source.rows);
+      const auto x = position(row_starts[row].x, step.x, source.cols);
+      const auto y = position(row_starts[row].y, step.y, source.rows);
       const auto top = hn::Add(hn::Mul(hn::ShiftRight<8>(y), pitch),
                                hn::Mul(hn::ShiftRight<8>(x), hn::Set(di, 3)));
       const auto bottom = hn::Add(top, pitch);
@@ -66,22 +71,30 @@ void WarpKernel(const cv::Mat& source, const Pose& map, cv::Mat& result, int wid
   }
 }
 
-cv::Mat WarpWhole(const cv::Mat& source, const Pose& map, cv::Size size) {
-  cv::Mat result(size.height, static_cast<int>(hwy::RoundUpTo(size.width, kMostLanes)), CV_8UC3);
-  WarpKernel(source, map, result, size.width);
-  return result.colRange(0, size.width);
-}
-
 }  // namespace ventral::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace ventral {
 
-HWY_EXPORT(WarpWhole);
+HWY_EXPORT(WarpKernel);
 
 cv::Mat WarpBgr(const cv::Mat& source, const Pose& map, cv::Size size) {
-  return HWY_DYNAMIC_DISPATCH(WarpWhole)(source, map, size);
+  const auto fixed = [](float value) {
+    constexpr float kFurthest = 32'767;
+    return static_cast<int>(std::clamp(value, -kFurthest, kFurthest) * (1 << 16));
+  };
+  std::vector<cv::Point> row_starts(size.height);
+  for (int row = 0; row < size.height; ++row) {
+    const cv::Point2f start = map(cv::Point2f(0, row));
+    row_starts[row] = {fixed(start.x), fixed(start.y)};
+  }
+  const auto whole_vectors =
+      static_cast<int>(hwy::RoundUpTo(size.width, HWY_NAMESPACE::kMostLanes));
+  cv::Mat result(size.height, whole_vectors, CV_8UC3);
+  HWY_DYNAMIC_DISPATCH(WarpKernel)
+  (source, row_starts, {fixed(map.linear(0, 0)), fixed(map.linear(1, 0))}, result);
+  return result.colRange(0, size.width);
 }
 
 }  // namespace ventral
