@@ -14,7 +14,6 @@ constexpr int kShortlist = 3;            // Views that are aligned at each place
 constexpr int kCoarseMargin = 2;         // Cells; votes place a center within one.
 constexpr int kFineMargin = 1;           //
 constexpr float kLeastCoarseFit = 0.1F;  // Above the view's chance; lower ones are never accepted.
-constexpr float kHopelessFit = 0.02F;    // Before aligning, which cannot make up the difference.
 constexpr float kClearCoarseFit = 0.3F;  // Such a match is nearly always right.
 constexpr float kSameBox = 0.6F;         // Overlap.
 constexpr float kSettled = 0.06F;  // View units; a pose that moved more is looked at once more.
@@ -54,8 +53,6 @@ Candidate LookCoarsely(const Index& index, const Retina& retina, const Place& pl
   }
   std::ranges::stable_sort(trials, std::greater(), FitOf);
   trials.resize(std::min<size_t>(trials.size(), kShortlist));
-  if (FitOf(trials[0]) - trials[0].view->features.chance < kHopelessFit)
-    return {place.object, {trials[0].view}, place.pose, FitOf(trials[0])};
 
   for (Trial& trial : trials) {
     trial.alignment =
