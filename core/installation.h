@@ -11,8 +11,10 @@ inline std::filesystem::path ProgramFolder() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path();
 }
 
-inline std::filesystem::path ShippedModelPath() {
-  return ProgramFolder().parent_path() / "share/ventral/realtime.vmodel";
+inline std::filesystem::path SharedFolder() {
+  return ProgramFolder().parent_path() / "share/ventral";
 }
+
+inline std::filesystem::path ShippedModelPath() { return SharedFolder() / "realtime.vmodel"; }
 
 }  // namespace ventral

@@ -22,6 +22,15 @@ inline std::string Printable(std::string_view text) {
   return printable;
 }
 
+// `text` without what follows each "://": an address can hold a password anywhere.
+inline std::string WithoutAddresses(std::string text) {
+  for (size_t at = 0; (at = text.find("://", at)) != std::string::npos;) {
+    at += 3;
+    text.replace(at, text.find('\n', at) - at, "...");
+  }
+  return text;
+}
+
 // "1 view", "2 views".
 inline std::string Counted(size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <opencv2/core/mat.hpp>
 #include <optional>
 #include <string_view>
 #include <variant>
@@ -35,17 +36,21 @@ struct FrameResult {
   std::optional<Error> error;  // If set, the rest is incomplete.
   Answer answer;
   cv::Size size;  // Of the upright frame.
+  uint64_t gallery_version = 0;
+  uint64_t dropped = 0;  // By its FrameStream, before this frame.
   StageTimes times;
 };
 
 // One frame's trip through the pipeline. The callbacks run on the pipeline's threads: they must
 // not block or throw.
 struct FrameJob {
-  std::variant<EncodedPicture, RawPicture> picture;  // Its bytes must last until `reply`.
+  // The first two point to bytes that must last until `reply`. The third is BGR.
+  std::variant<EncodedPicture, RawPicture, cv::Mat> picture;
   Query query;
   std::shared_ptr<const Index> index;
   std::function<bool()> abandoned;         // Optional. Asked before each stage.
   std::function<void(FrameResult)> reply;  // Called exactly once.
+  std::chrono::steady_clock::time_point arrival = std::chrono::steady_clock::now();
 };
 
 }  // namespace ventral

@@ -8,7 +8,9 @@
 
 namespace ventral {
 
-Passage::Passage(FrameJob job) : job_(std::move(job)) {}
+Passage::Passage(FrameJob job) : job_(std::move(job)) {
+  result_.gallery_version = job_.index->gallery_version();
+}
 
 void Passage::Run(Stage stage) {
   if (result_.error) return;
@@ -57,6 +59,9 @@ void Passage::Work(Stage stage) {
 void Passage::Decode() {
   if (const auto* raw = std::get_if<RawPicture>(&job_.picture)) {
     bgr_ = ConvertRawPixels(raw->data, raw->width, raw->height, raw->step, raw->encoding);
+    result_.size = bgr_.size();
+  } else if (const auto* bgr = std::get_if<cv::Mat>(&job_.picture)) {
+    bgr_ = *bgr;
     result_.size = bgr_.size();
   } else {
     const std::string_view bytes = std::get<EncodedPicture>(job_.picture).bytes;

@@ -33,7 +33,7 @@ class Passage {
   StageTimes::Milliseconds Lap();
 
   FrameJob job_;
-  Clock::time_point lap_start_ = Clock::now();
+  Clock::time_point lap_start_ = job_.arrival;
   cv::Mat bgr_;
   std::optional<Glance> glance_;
   FrameResult result_;

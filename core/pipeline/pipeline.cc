@@ -17,6 +17,8 @@ namespace ventral {
 // frame. Here frames are pushed in, and threads with nothing to do sleep.
 class Pipeline::Graph {
  public:
+  using Turn = std::function<FrameJob()>;
+
   explicit Graph(const PipelineOptions& options)
       : options_(options),
         // oneTBB counts the calling thread as one, but callers never work here.
@@ -33,18 +35,18 @@ class Pipeline::Graph {
       passage.Reply();
       StartNext();
     });
+    tbb::flow::make_edge(entrance_, nodes_.front());
   }
 
-  ~Graph() { graph_.wait_for_all(); }
+  void Drain() { graph_.wait_for_all(); }
 
-  void Submit(FrameJob job) {
-    auto passage = std::make_shared<Passage>(std::move(job));
+  void Submit(Turn turn, bool refusable) {
     const std::scoped_lock lock(mutex_);
     if (running_ < options_.threads) {
       ++running_;
-      nodes_.front().try_put(passage);
-    } else if (std::cmp_less(queue_.size(), options_.max_queued)) {
-      queue_.push_back(std::move(passage));
+      entrance_.try_put(std::make_shared<Turn>(std::move(turn)));
+    } else if (!refusable || std::cmp_less(queue_.size(), options_.max_queued)) {
+      queue_.push_back(std::make_shared<Turn>(std::move(turn)));
     } else {
       throw Error(Error::Code::kResourceExhausted,
                   "overloaded: " + std::to_string(queue_.size()) + " frames are already waiting");
@@ -69,7 +71,7 @@ class Pipeline::Graph {
       --running_;
       return;
     }
-    nodes_.front().try_put(queue_.front());
+    entrance_.try_put(queue_.front());
     queue_.pop_front();
   }
 
@@ -77,14 +79,17 @@ class Pipeline::Graph {
   tbb::global_control workers_;
   tbb::task_arena arena_;
   tbb::flow::graph graph_;
+  tbb::flow::function_node<std::shared_ptr<Turn>, Token> entrance_{
+      graph_, tbb::flow::unlimited,
+      [](const std::shared_ptr<Turn>& turn) { return std::make_shared<Passage>((*turn)()); }};
   std::deque<tbb::flow::function_node<Token, Token>> nodes_;
 
   std::mutex mutex_;
-  std::deque<Token> queue_;
+  std::deque<std::shared_ptr<Turn>> queue_;
   int running_ = 0;
 };
 
-Pipeline::Pipeline(const PipelineOptions& options) {
+Pipeline::Pipeline(const PipelineOptions& options) : threads_(options.threads) {
   if (options.threads < 1) {
     throw Error(Error::Code::kInvalidArgument,
                 "threads is " + std::to_string(options.threads) + "; it must be at least 1");
@@ -93,8 +98,16 @@ Pipeline::Pipeline(const PipelineOptions& options) {
   graph_ = std::make_unique<Graph>(options);
 }
 
-Pipeline::~Pipeline() = default;
+Pipeline::~Pipeline() { Drain(); }
 
-void Pipeline::Submit(FrameJob job) { graph_->Submit(std::move(job)); }
+void Pipeline::Drain() { graph_->Drain(); }
+
+void Pipeline::Submit(FrameJob job) {
+  graph_->Submit([job = std::move(job)]() mutable { return std::move(job); }, /*refusable=*/true);
+}
+
+void Pipeline::SubmitTurn(std::function<FrameJob()> take) {
+  graph_->Submit(std::move(take), /*refusable=*/false);
+}
 
 }  // namespace ventral

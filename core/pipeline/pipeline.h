@@ -24,7 +24,17 @@ class Pipeline {
   // Never blocks. Throws Error (kResourceExhausted), and sends no reply, when the queue is full.
   void Submit(FrameJob job);
 
+  // Takes a place in the queue, however full, and calls `take` for the frame when its turn comes.
+  // A source can thus always give its newest. `take` runs on the pipeline's threads.
+  void SubmitTurn(std::function<FrameJob()> take);
+
+  // Waits for every reply. Nothing may be submitted meanwhile but by the pipeline's own callbacks.
+  void Drain();
+
+  [[nodiscard]] int threads() const { return threads_; }
+
  private:
+  int threads_;
   class Graph;
   std::unique_ptr<Graph> graph_;
 };

@@ -15,6 +15,8 @@ namespace {
 
 constexpr int kMaxFrameSide = 32'000;  // OpenCV warps with 16-bit coordinates.
 
+constexpr int kMostShownColumns = 2500;  // Of V4, for display: about 600 kB with the other areas.
+
 void Require(bool holds, const std::string& rule) {
   if (!holds) throw Error(Error::Code::kInvalidArgument, rule);
 }
@@ -30,7 +32,7 @@ cv::Rect CheckedRegion(const Index& index, cv::Size frame, const Query& query) {
                                             " but must be at least " +
                                             std::to_string(kSmallestMinSize));
   for (const std::string& label : query.labels) {
-    if (std::ranges::find(index.objects(), label, &KnownObject::label) == index.objects().end()) {
+    if (!index.Has(label)) {
       throw Error(Error::Code::kNotFound, "labels names \"" + label + "\", which is not enrolled");
     }
   }
@@ -118,6 +120,13 @@ std::vector<LabelScore> Glance::Classify(const Index& index) const {
 
 Answer Glance::Conclude(const Index& index) const {
   Answer answer;
+  if (query_.activity && !activity_.empty()) {
+    const auto shown =
+        std::ranges::find_if(activity_.begin(), activity_.end() - 1, [](const Activity& level) {
+          return level.v4.width() * level.v4.height() <= kMostShownColumns;
+        });
+    answer.activity = std::make_shared<const Activity>(*shown);
+  }
   if (index.objects().empty()) return answer;
   const auto unwanted = [&](const auto& result) {
     return !query_.labels.empty() && std::ranges::count(query_.labels, result.label) == 0;

@@ -51,4 +51,8 @@ Index::Index(std::shared_ptr<const Model> model, Objects objects, uint64_t galle
                        [&] { fine_ = CellIndex(*model_, file_fine); });
 }
 
+bool Index::Has(const std::string& label) const {
+  return std::ranges::find(objects_, label, &KnownObject::label) != objects_.end();
+}
+
 }  // namespace ventral

@@ -25,6 +25,7 @@ class Index {
 
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] const Objects& objects() const { return objects_; }
+  [[nodiscard]] bool Has(const std::string& label) const;
   [[nodiscard]] uint64_t gallery_version() const { return gallery_version_; }
 
   [[nodiscard]] const std::vector<NumberedView>& views() const { return views_; }

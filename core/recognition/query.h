@@ -1,12 +1,16 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <memory>
 #include <opencv2/core/types.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace ventral {
+
+struct Activity;
 
 inline constexpr float kDefaultThreshold = 0.5F;
 
@@ -28,11 +32,23 @@ struct Query {
   std::optional<int> min_size;
   // Report only these, or all if empty. The others still compete, so a look-alike is not misnamed.
   std::vector<std::string> labels;
+  bool activity = false;  // Also return what the areas did, for display.
 };
 
 struct LabelScore {
   std::string label;
   float score = 0;
+};
+
+using Timestamp = std::chrono::system_clock::time_point;
+
+// What tracking adds to a detection, whose own box and score are then smoothed.
+struct Track {
+  uint64_t id = 0;
+  bool observed = false;  // In this frame, and not only remembered.
+  Timestamp last_seen;
+  cv::Rect raw_box;  // As found then.
+  float raw_score = 0;
 };
 
 struct Detection {
@@ -43,12 +59,14 @@ struct Detection {
   std::optional<float> turn_degrees;    // That view's place in the turn.
   float tilt_degrees = 0;               // Clockwise from that view, from -180 to 180.
   std::optional<LabelScore> runner_up;  // The next best label for the same place.
+  std::optional<Track> track = std::nullopt;
 };
 
 struct Answer {
   std::vector<Detection> detections;  // kRecognize: best first.
   std::vector<LabelScore> ranking;    // kClassify: best first.
   bool known = false;                 // kClassify: whether the best label reaches the threshold.
+  std::shared_ptr<const Activity> activity = nullptr;  // At one scale, if asked for.
 };
 
 }  // namespace ventral

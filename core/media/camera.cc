@@ -1,0 +1,84 @@
+#include "core/media/camera.h"
+
+#include <optional>
+#include <utility>
+
+#include "core/error.h"
+#include "core/media/live_camera.h"
+#include "core/media/video_reader.h"
+#include "core/sleep.h"
+
+namespace ventral {
+namespace {
+
+class FileCamera final : public Camera {
+ public:
+  FileCamera(std::string path, std::stop_token stop)
+      : path_(std::move(path)), stop_(std::move(stop)) {}
+
+  CameraFrame Next() override {
+    const VideoFrame frame = Read();
+    const Clock::time_point now = Clock::now();
+    const auto since_first = std::chrono::duration_cast<Clock::duration>(Seconds(frame.seconds));
+    // A file that is slow to decode plays slowly, and does not race to make up for it.
+    if (frame.index == 0 || now - (start_ + since_first) > kMostLateness)
+      start_ = now - since_first;
+    if (frame.index == 0)
+      start_ +=
+          std::chrono::duration_cast<Clock::duration>(Seconds(1 / reader_->frames_per_second()));
+    if (!SleepUnlessStopped(start_ + since_first - now, stop_)) {
+      throw Error(Error::Code::kCancelled, "the camera was stopped");
+    }
+    return {frame.bgr, std::chrono::system_clock::now()};
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Seconds = std::chrono::duration<double>;
+  static constexpr std::chrono::milliseconds kMostLateness{200};
+
+  VideoFrame Read() {
+    try {
+      std::optional<VideoFrame> frame = reader_ ? reader_->Next() : std::nullopt;
+      return frame ? *frame : reader_.emplace(path_).Next().value();
+    } catch (const Error& error) {
+      // What was taken for a path may be an address without its scheme.
+      const std::string cause = error.what();
+      throw Error(error.code(), cause.starts_with(path_)
+                                    ? "its file cannot be played" + cause.substr(path_.size())
+                                    : cause);
+    }
+  }
+
+  std::string path_;
+  std::stop_token stop_;
+  std::optional<VideoReader> reader_;
+  Clock::time_point start_;
+};
+
+bool IsNumber(const std::string& text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+}
+
+}  // namespace
+
+CameraKind KindOfCamera(const std::string& source) {
+  const size_t end = source.find("://");
+  if (end == std::string::npos) {
+    const bool under_dev = source.starts_with("/dev/") && !source.starts_with("/dev/shm/");
+    return IsNumber(source) || under_dev ? CameraKind::kDevice : CameraKind::kFile;
+  }
+  const std::string scheme = source.substr(0, end);
+  if (scheme == "rtsp" || scheme == "rtsps") return CameraKind::kRtsp;
+  if (scheme == "http" || scheme == "https") return CameraKind::kHttp;
+  throw Error(Error::Code::kInvalidArgument,
+              "a camera's address must start with rtsp://, rtsps://, http:// or https://");
+}
+
+std::unique_ptr<Camera> OpenCamera(const std::string& source, const std::stop_token& stop) {
+  const CameraKind kind = KindOfCamera(source);
+  if (kind == CameraKind::kFile) return std::make_unique<FileCamera>(source, stop);
+  return OpenLiveCamera(kind, IsNumber(source) ? "/dev/video" + source : source, stop);
+}
+
+}  // namespace ventral

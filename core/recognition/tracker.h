@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "core/recognition/query.h"
+
+namespace ventral {
+
+// Follows objects through the frames of one source, and weighs each frame against those before it.
+// docs/live.md states the rules. Not thread-safe.
+class Tracker {
+ public:
+  // What to search each frame with: a doubtful detection can still carry on a sure track.
+  static float SearchThreshold(float threshold);
+
+  // Takes a frame's detections, best first, and returns what to report for it, best first.
+  std::vector<Detection> Update(const std::vector<Detection>& found, Timestamp time,
+                                float threshold);
+
+  // Ends the tracks of the labels that are `gone`.
+  void Forget(const std::function<bool(const std::string& label)>& gone);
+
+ private:
+  struct Path {
+    Detection last;  // As last observed.
+    cv::Rect2f box;  // Smoothed.
+    Timestamp last_seen;
+    float belief = 0;  // Log odds, averaged over the last few frames.
+    uint64_t id = 0;   // 0 until it is first reported.
+    int sightings = 1;
+    int misses = 0;  // Frames since the last sighting.
+  };
+
+  static void Observe(Path& path, const Detection& detection, Timestamp time);
+  void Follow(const std::vector<Detection>& found, Timestamp time);
+
+  std::vector<Path> paths_;
+  std::optional<Timestamp> previous_time_;
+  uint64_t next_id_ = 1;
+};
+
+}  // namespace ventral
