@@ -16,6 +16,9 @@ find_library(DNNL_LIBRARY dnnl REQUIRED)
 pkg_check_modules(gRPC REQUIRED IMPORTED_TARGET grpc++)
 pkg_check_modules(TurboJPEG REQUIRED IMPORTED_TARGET libturbojpeg)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(Drawing REQUIRED IMPORTED_TARGET pangocairo x11)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
 
 # Debian keeps OpenCV's CMake files in a package that pulls in every module, so find the few in use.

@@ -4,9 +4,10 @@
 
 #include <thread>
 
+#include "core/sleep.h"
 #include "core/text.h"
 #include "proto/draft.h"
-#include "server/sleep.h"
+#include "server/recording.h"
 #include "server/spool.h"
 #include "server/trainer_process.h"
 
@@ -38,14 +39,23 @@ v1::TrainerJob ReadSettings(EnrollStream& stream, const TrainerSetup& trainer) {
   return job;
 }
 
-void ReadFiles(EnrollStream& stream, Spool& spool) {
+void ReadFiles(EnrollStream& stream, Cameras& cameras, Spool& spool) {
+  const auto report_recording = [&](float share) {
+    v1::EnrollResponse response;
+    response.mutable_progress()->set_stage("recording");
+    response.mutable_progress()->set_fraction(share);
+    return stream.Write(response);
+  };
   for (auto step = ReadStep(stream); !step.has_upload_end(); step = ReadStep(stream)) {
     if (step.has_file()) {
       spool.StartFile(step.file());
     } else if (step.has_chunk()) {
       spool.Append(step.chunk());
+    } else if (step.has_recording()) {
+      Record(step.recording(), cameras, spool, report_recording);
     } else {
-      throw Error(Error::Code::kInvalidArgument, "expected a file, a chunk or upload_end");
+      throw Error(Error::Code::kInvalidArgument,
+                  "expected a file, a chunk, a recording or upload_end");
     }
   }
 }
@@ -75,7 +85,7 @@ v1::Draft MakeDraft(grpc::ServerContext& context, EnrollStream& stream, const Tr
 }  // namespace
 
 void ServeEnroll(grpc::ServerContext& context, EnrollStream& stream, const TrainerSetup& trainer,
-                 Gallery& gallery, LiveIndex& index) {
+                 Cameras& cameras, Gallery& gallery, LiveIndex& index) {
   const std::jthread watchdog([&context](const std::stop_token& stop) {
     if (SleepUnlessStopped(kCallTimeLimit, stop)) context.TryCancel();
   });
@@ -84,7 +94,7 @@ void ServeEnroll(grpc::ServerContext& context, EnrollStream& stream, const Train
   std::optional<Receipt> receipt =
       gallery.FindReceipt(settings.idempotency_key(), settings.label());
   Spool spool(job);
-  ReadFiles(stream, spool);
+  ReadFiles(stream, cameras, spool);
 
   if (!receipt) {
     const v1::Draft draft = MakeDraft(context, stream, trainer, spool);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/gallery/gallery.h"
+#include "server/cameras.h"
 #include "server/live_index.h"
 #include "ventral/v1/gallery.grpc.pb.h"
 
@@ -20,6 +21,6 @@ struct TrainerSetup {
 // Conducts one Enroll call as gallery.proto describes it. The upload is decoded only by the child
 // process, and the gallery is written only here, so a child that dies leaves nothing behind.
 void ServeEnroll(grpc::ServerContext& context, EnrollStream& stream, const TrainerSetup& trainer,
-                 Gallery& gallery, LiveIndex& index);
+                 Cameras& cameras, Gallery& gallery, LiveIndex& index);
 
 }  // namespace ventral

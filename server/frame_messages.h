@@ -6,15 +6,17 @@
 // Between the recognition messages and the core's values.
 namespace ventral {
 
-// Points into `frame`. Throws Error if that has no picture.
-std::variant<EncodedPicture, RawPicture> ToPicture(const v1::Frame& frame);
+// The job's picture points into `frame`. Throws Error if that has none.
+FrameJob ToJob(const v1::Frame& frame, const v1::SearchOptions& options,
+               std::optional<int> usual_min_size);
 
-Query ToQuery(const v1::SearchOptions& options);
+v1::FrameInfo ToFrameInfo(const v1::Frame& frame, const FrameResult& result);
 
-v1::FrameInfo ToFrameInfo(const v1::Frame& frame, const FrameResult& result,
-                          uint64_t gallery_version);
+google::protobuf::RepeatedPtrField<v1::Detection> ToDetections(const Answer& answer);
 
 void WriteAnswer(const Answer& answer, v1::RecognizeResponse& response);
 void WriteAnswer(const Answer& answer, v1::ClassifyResponse& response);
+
+v1::RecognizeStreamResponse ToStreamResponse(const v1::Frame& frame, const FrameResult& result);
 
 }  // namespace ventral

@@ -24,18 +24,15 @@ grpc::Status Handle(const char* call, const Work& work) {
 
 }  // namespace
 
-GalleryService::GalleryService(Gallery& gallery, LiveIndex& index, TrainerSetup trainer)
-    : gallery_(gallery), index_(index), trainer_(std::move(trainer)) {}
+GalleryService::GalleryService(Gallery& gallery, LiveIndex& index, Cameras& cameras,
+                               TrainerSetup trainer)
+    : gallery_(gallery), index_(index), cameras_(cameras), trainer_(std::move(trainer)) {}
 
 grpc::Status GalleryService::Enroll(grpc::ServerContext* context, EnrollStream* stream) {
-  if (!enrollment_slots_.try_acquire()) {
-    return ToStatus({Error::Code::kResourceExhausted,
-                     std::to_string(kMaxEnrollments) + " enrollments are under way; try later"});
-  }
-  grpc::Status status =
-      Handle("Enroll", [&] { ServeEnroll(*context, *stream, trainer_, gallery_, index_); });
-  enrollment_slots_.release();
-  return status;
+  return Handle("Enroll", [&] {
+    const Quota::Lease slot = enrollments_.Take();
+    ServeEnroll(*context, *stream, trainer_, cameras_, gallery_, index_);
+  });
 }
 
 grpc::Status GalleryService::ListObjects(grpc::ServerContext* /*context*/,

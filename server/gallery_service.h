@@ -1,7 +1,5 @@
 #pragma once
 
-#include <semaphore>
-
 #include "core/gallery/gallery.h"
 #include "server/enroll_call.h"
 #include "server/live_index.h"
@@ -12,7 +10,7 @@ namespace ventral {
 // These calls wait for the disk, so each has a thread of its own, outside the pipeline.
 class GalleryService final : public v1::GalleryService::Service {
  public:
-  GalleryService(Gallery& gallery, LiveIndex& index, TrainerSetup trainer);
+  GalleryService(Gallery& gallery, LiveIndex& index, Cameras& cameras, TrainerSetup trainer);
 
   grpc::Status Enroll(grpc::ServerContext* context, EnrollStream* stream) override;
   grpc::Status ListObjects(grpc::ServerContext* context, const v1::ListObjectsRequest* request,
@@ -32,8 +30,10 @@ class GalleryService final : public v1::GalleryService::Service {
 
   Gallery& gallery_;
   LiveIndex& index_;
+  Cameras& cameras_;
   TrainerSetup trainer_;
-  std::counting_semaphore<> enrollment_slots_{kMaxEnrollments};
+  Quota enrollments_{kMaxEnrollments,
+                     std::to_string(kMaxEnrollments) + " enrollments are under way; try later"};
 };
 
 }  // namespace ventral

@@ -6,8 +6,8 @@
 
 #include "core/current_error.h"
 #include "core/recognition/index_loader.h"
+#include "core/sleep.h"
 #include "core/text.h"
-#include "server/sleep.h"
 
 namespace ventral {
 namespace {

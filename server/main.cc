@@ -13,6 +13,7 @@
 #include "core/recognition/query.h"
 #include "core/text.h"
 #include "proto/transport.h"
+#include "server/config_file.h"
 #include "server/server.h"
 
 namespace ventral {
@@ -49,6 +50,14 @@ int RunServer(int argc, char** argv) {
                  "Longest side of the smallest object to search for, in pixels (default: a fifth "
                  "of the frame's shorter side)")
       ->check(CLI::Range(kSmallestMinSize, kLargestMinSize));
+  app.add_option("--camera", options.cameras,
+                 "A V4L2 device, an RTSP or MJPEG address, or a video file; can be repeated")
+      ->type_name("NAME=SOURCE")
+      ->default_str("");
+  AddConfigFile(app);
+  app.failure_message([](const CLI::App* app, const CLI::Error& error) {
+    return WithoutAddresses(CLI::FailureMessage::simple(app, error));
+  });
   CLI11_PARSE(app, argc, argv);
 
   const Server server(options);

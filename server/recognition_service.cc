@@ -8,10 +8,6 @@
 
 namespace ventral {
 
-RecognitionService::RecognitionService(Pipeline& pipeline, const LiveIndex& index,
-                                       ServerOptions options)
-    : pipeline_(pipeline), index_(index), options_(std::move(options)) {}
-
 // gRPC keeps the context, request and response alive until Finish.
 template <typename Request, typename Response>
 grpc::ServerUnaryReactor* RecognitionService::Submit(Query::Task task,
@@ -19,20 +15,18 @@ grpc::ServerUnaryReactor* RecognitionService::Submit(Query::Task task,
                                                      const Request* request, Response* response) {
   grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
   try {
-    FrameJob job;
-    job.picture = ToPicture(request->frame());
-    job.query = ToQuery(request->options());
+    FrameJob job = ToJob(request->frame(), request->options(), recognizer_.min_size);
     job.query.task = task;
-    if (!job.query.min_size) job.query.min_size = options_.min_size;
-    job.index = index_.Current();
+    job.index = recognizer_.index.Current();
     job.abandoned = [context] { return context->IsCancelled(); };
-    job.reply = [=, version = job.index->gallery_version()](const FrameResult& result) {
+    job.reply = [=, lease = recognizer_.frame_bytes.Take(request->ByteSizeLong())](
+                    const FrameResult& result) {
       if (result.error) return reactor->Finish(ToStatus(*result.error));
-      *response->mutable_frame() = ToFrameInfo(request->frame(), result, version);
+      *response->mutable_frame() = ToFrameInfo(request->frame(), result);
       WriteAnswer(result.answer, *response);
       reactor->Finish(grpc::Status::OK);
     };
-    pipeline_.Submit(std::move(job));
+    recognizer_.pipeline.Submit(std::move(job));
   } catch (...) {
     reactor->Finish(ToStatus(CurrentError()));
   }
@@ -45,6 +39,10 @@ grpc::ServerUnaryReactor* RecognitionService::Recognize(grpc::CallbackServerCont
   return Submit(Query::Task::kRecognize, context, request, response);
 }
 
+StreamReactor* RecognitionService::RecognizeStream(grpc::CallbackServerContext* /*context*/) {
+  return ServeStream(recognizer_);
+}
+
 grpc::ServerUnaryReactor* RecognitionService::Classify(grpc::CallbackServerContext* context,
                                                        const v1::ClassifyRequest* request,
                                                        v1::ClassifyResponse* response) {
@@ -54,7 +52,7 @@ grpc::ServerUnaryReactor* RecognitionService::Classify(grpc::CallbackServerConte
 grpc::ServerUnaryReactor* RecognitionService::GetServerInfo(
     grpc::CallbackServerContext* context, const v1::GetServerInfoRequest* /*request*/,
     v1::GetServerInfoResponse* response) {
-  const std::shared_ptr<const Index> index = index_.Current();
+  const std::shared_ptr<const Index> index = recognizer_.index.Current();
   size_t views = 0;
   for (const auto& object : index->objects()) views += object->views.size();
   response->set_version(VENTRAL_VERSION);
@@ -63,7 +61,7 @@ grpc::ServerUnaryReactor* RecognitionService::GetServerInfo(
   response->set_gallery_version(index->gallery_version());
   response->set_objects(static_cast<int>(index->objects().size()));
   response->set_views(static_cast<int>(views));
-  response->set_threads(options_.threads);
+  response->set_threads(recognizer_.pipeline.threads());
   grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
   reactor->Finish(grpc::Status::OK);
   return reactor;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/pipeline/pipeline.h"
-#include "server/live_index.h"
-#include "server/server.h"
+#include "server/recognizer.h"
+#include "server/stream_call.h"
 #include "ventral/v1/recognition.grpc.pb.h"
 
 namespace ventral {
@@ -10,11 +9,12 @@ namespace ventral {
 // Hands frames to the pipeline, which finishes the calls: a waiting request costs no thread.
 class RecognitionService final : public v1::RecognitionService::CallbackService {
  public:
-  RecognitionService(Pipeline& pipeline, const LiveIndex& index, ServerOptions options);
+  explicit RecognitionService(Recognizer& recognizer) : recognizer_(recognizer) {}
 
   grpc::ServerUnaryReactor* Recognize(grpc::CallbackServerContext* context,
                                       const v1::RecognizeRequest* request,
                                       v1::RecognizeResponse* response) override;
+  StreamReactor* RecognizeStream(grpc::CallbackServerContext* context) override;
   grpc::ServerUnaryReactor* Classify(grpc::CallbackServerContext* context,
                                      const v1::ClassifyRequest* request,
                                      v1::ClassifyResponse* response) override;
@@ -27,9 +27,7 @@ class RecognitionService final : public v1::RecognitionService::CallbackService 
   grpc::ServerUnaryReactor* Submit(Query::Task task, grpc::CallbackServerContext* context,
                                    const Request* request, Response* response);
 
-  Pipeline& pipeline_;
-  const LiveIndex& index_;
-  ServerOptions options_;
+  Recognizer& recognizer_;
 };
 
 }  // namespace ventral

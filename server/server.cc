@@ -7,6 +7,7 @@
 
 #include "core/installation.h"
 #include "proto/transport.h"
+#include "server/camera_service.h"
 #include "server/gallery_service.h"
 #include "server/listen_address.h"
 #include "server/recognition_service.h"
@@ -14,7 +15,8 @@
 namespace ventral {
 namespace {
 
-// For calls that block, which are all but Recognize and Classify. gRPC sets no limit of its own.
+// For calls that block, which are those of the gallery and a camera's current result. gRPC sets no
+// limit of its own.
 constexpr int kMaxHandlerThreads = 64;
 
 // For calls under way at a stop; enough for a full queue of frames. Then they are cancelled.
@@ -23,20 +25,26 @@ constexpr std::chrono::seconds kGracePeriod(2);
 }  // namespace
 
 struct Server::Parts {
-  explicit Parts(const ServerOptions& options)
+  Parts(const ServerOptions& options, const std::vector<CameraSpec>& camera_specs)
       : pipeline({.threads = options.threads}),
         model(Model::Load(options.model)),
         gallery(OpenGallery(options.gallery)),
         index(*gallery, model),
-        recognition_service(pipeline, index, options),
-        gallery_service(*gallery, index,
+        recognizer{pipeline, index, options.min_size},
+        cameras(camera_specs, recognizer),
+        recognition_service(recognizer),
+        camera_service(cameras, recognizer.streams),
+        gallery_service(*gallery, index, cameras,
                         {ProgramFolder() / "ventral-trainer", options.model, options.gallery}) {}
 
   Pipeline pipeline;  // First, so that its thread limit also holds while the index loads.
   std::shared_ptr<const Model> model;
   std::unique_ptr<Gallery> gallery;
   LiveIndex index;
+  Recognizer recognizer;
+  Cameras cameras;  // Drains the pipeline as it goes, so all that frames use must come before it.
   RecognitionService recognition_service;
+  CameraService camera_service;
   GalleryService gallery_service;
   std::unique_ptr<grpc::Server> server;
 };
@@ -49,7 +57,7 @@ Server::Server(const ServerOptions& options) {
                     ": anyone who reaches it could read and change the gallery. Use 127.0.0.1, or "
                     "pass --insecure on a network that you trust");
   }
-  parts_ = std::make_unique<Parts>(options);
+  parts_ = std::make_unique<Parts>(options, ParseCameraSpecs(options.cameras));
 
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -57,9 +65,14 @@ Server::Server(const ServerOptions& options) {
   int port = 0;
   builder.AddListeningPort(options.listen, grpc::InsecureServerCredentials(), &port);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers would share a port.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveMs);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);  // Clients may ping as they like.
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxHandlerThreads));
   builder.RegisterService(&parts_->recognition_service);
+  builder.RegisterService(&parts_->camera_service);
   builder.RegisterService(&parts_->gallery_service);
   parts_->server = builder.BuildAndStart();
   if (!parts_->server) {
@@ -68,7 +81,8 @@ Server::Server(const ServerOptions& options) {
                     ": the port is in use, or the address is not this machine's");
   }
   for (const char* name :
-       {v1::RecognitionService::service_full_name(), v1::GalleryService::service_full_name()}) {
+       {v1::RecognitionService::service_full_name(), v1::CameraService::service_full_name(),
+        v1::GalleryService::service_full_name()}) {
     parts_->server->GetHealthCheckService()->SetServingStatus(name, true);
   }
   address_ = listen.host + ":" + std::to_string(port);

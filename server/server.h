@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace ventral {
 
@@ -13,6 +14,7 @@ struct ServerOptions {
   bool insecure = false;  // Allows `listen` to be other than loopback.
   int threads = 1;
   std::optional<int> min_size = std::nullopt;  // For requests that set none.
+  std::vector<std::string> cameras = {};       // NAME=SOURCE.
 };
 
 // Serves from construction to destruction. It listens only once it can recognize.

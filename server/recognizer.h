@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+
+#include "core/pipeline/frame_stream.h"
+#include "server/live_index.h"
+#include "server/quota.h"
+
+namespace ventral {
+
+// What every source of frames shares: calls, streams and cameras.
+struct Recognizer {
+  static constexpr int kMaxStreams = 64;
+  // Eight of the largest messages, or a full queue of raw 1080p frames.
+  static constexpr int64_t kMaxFrameBytes = 512 << 20;
+
+  Pipeline& pipeline;
+  const LiveIndex& index;
+  std::optional<int> min_size;  // For queries that set none.
+
+  Quota streams{kMaxStreams, std::to_string(kMaxStreams) + " streams are already open"};
+  Quota frame_bytes{kMaxFrameBytes, "overloaded: " + std::to_string(kMaxFrameBytes >> 20) +
+                                        " MiB of frames are already waiting"};
+
+  [[nodiscard]] std::shared_ptr<FrameStream> OpenStream(FrameStream::Options options) const {
+    options.index = [this] { return index.Current(); };
+    return std::make_shared<FrameStream>(pipeline, std::move(options));
+  }
+};
+
+}  // namespace ventral
