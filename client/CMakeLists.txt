@@ -1,2 +1,3 @@
 ventral_library(client ventral_proto)
+add_subdirectory(web)
 add_subdirectory(cli)

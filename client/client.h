@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "client/streams.h"
 #include "client/upload.h"
 #include "core/error.h"
 #include "proto/transport.h"
@@ -18,7 +19,7 @@ namespace ventral {
 // .proto files describe each. Thread-safe: call from several threads to use all the server's cores.
 class Client {
  public:
-  // Connects on the first call. `timeout` bounds each call but Enroll.
+  // Connects on the first call. `timeout` bounds each call but Enroll and the streams.
   explicit Client(const std::string& address = kDefaultAddress,
                   std::chrono::milliseconds timeout = std::chrono::minutes(1));
   ~Client();
@@ -30,6 +31,15 @@ class Client {
   [[nodiscard]] v1::RecognizeResponse Recognize(const v1::RecognizeRequest& request) const;
   [[nodiscard]] v1::ClassifyResponse Classify(const v1::ClassifyRequest& request) const;
 
+  [[nodiscard]] RecognitionStream OpenStream(const v1::StreamSettings& settings = {},
+                                             const v1::SearchOptions& options = {}) const;
+
+  [[nodiscard]] v1::ListCamerasResponse ListCameras() const;
+  [[nodiscard]] v1::CameraResult GetCameraResult(const std::string& camera,
+                                                 bool include_frame = false) const;
+  [[nodiscard]] CameraWatch WatchCamera(const std::string& camera,
+                                        bool include_frame = false) const;
+
   // Nothing if a preview was discarded.
   std::optional<v1::EnrollmentReceipt> Enroll(const Upload& upload);
 
@@ -40,8 +50,7 @@ class Client {
   void DeleteView(const std::string& label, int64_t view_id);
 
  private:
-  struct Connection;
-  std::unique_ptr<Connection> connection_;
+  std::shared_ptr<Connection> connection_;
 };
 
 }  // namespace ventral

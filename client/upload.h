@@ -5,19 +5,22 @@
 #include <optional>
 #include <vector>
 
-#include "ventral/v1/enrollment.pb.h"
+#include "ventral/v1/gallery.pb.h"
 
 namespace ventral {
 
 struct UploadFile {
   std::filesystem::path path;  // A video or a still.
   std::optional<v1::Box> box;  // Around the object in the still, or in the video's first frame.
+  std::optional<std::string> bytes =
+      std::nullopt;  // For a server: the content, with `path` as only its name.
 };
 
 // One object to enroll. The callbacks are optional, and run on the calling thread.
 struct Upload {
   v1::EnrollmentSettings settings;
   std::vector<UploadFile> files;
+  std::optional<v1::CameraRecording> recording;  // Of one of the server's cameras.
   std::function<void(const v1::EnrollmentProgress&)> on_progress;
   std::function<void(const v1::EnrollmentReport&)> on_report;
   // Asked after the report of a preview: whether to store the views. Without it they are not.

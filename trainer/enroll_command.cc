@@ -18,6 +18,8 @@ struct EnrollArguments {
   std::optional<int> max_views;
   std::string contact_sheet;
   std::string key;
+  std::optional<std::string> camera;
+  std::optional<float> seconds;
   bool preview = false;
   bool dry_run = false;
 };
@@ -32,6 +34,14 @@ Upload ToUpload(const EnrollArguments& a) {
   const auto box = a.box ? std::optional(ParseBox(*a.box)) : std::nullopt;
   for (const std::string& input : a.inputs) {
     for (UploadFile& file : ListUploadFiles(input, box)) upload.files.push_back(std::move(file));
+  }
+  if (a.camera) {
+    v1::CameraRecording& recording = upload.recording.emplace();
+    recording.set_camera(*a.camera);
+    if (a.seconds) recording.set_seconds(*a.seconds);
+    if (box) *recording.mutable_box() = *box;
+  } else if (a.inputs.empty()) {
+    throw CLI::RequiredError("INPUT or --camera");
   }
   return upload;
 }
@@ -60,9 +70,12 @@ void AddEnrollCommand(CLI::App& app) {
   const auto a = std::make_shared<EnrollArguments>();
   auto* command = app.add_subcommand("enroll", "Teach one object, or add views to it");
   command->add_option("LABEL", a->label, "The object's name")->required();
-  command->add_option("INPUT", a->inputs, "Videos of it turning, stills, or folders of them")
-      ->required();
+  command->add_option("INPUT", a->inputs, "Videos of it turning, stills, or folders of them");
   AddDestinationFlags(*command, a->destination);
+  auto* camera =
+      command->add_option("--camera", a->camera, "Record it with this camera of the server")
+          ->needs("--server");
+  command->add_option("--seconds", a->seconds, "How long to record (default 8)")->needs(camera);
   command->add_option("--box", a->box, "Where it is in each still, or in a video's first frame")
       ->type_name("X,Y,W,H");
   command->add_option("--max-views", a->max_views, "The most views to keep (default 36)");

@@ -1,1 +1,1 @@
-ventral_program(ventral cli ventral_client ventral_media fmt::fmt)
+ventral_program(ventral cli ventral_web ventral_media fmt::fmt PkgConfig::Drawing)

@@ -7,6 +7,17 @@
 
 namespace ventral {
 
+v1::Frame ToRawFrame(const cv::Mat& bgr) {
+  const cv::Mat packed = bgr.isContinuous() ? bgr : bgr.clone();
+  v1::Frame frame;
+  v1::RawImage& raw = *frame.mutable_raw();
+  raw.set_width(packed.cols);
+  raw.set_height(packed.rows);
+  raw.set_encoding("bgr8");
+  raw.set_data(packed.data, packed.total() * packed.elemSize());
+  return frame;
+}
+
 FrameSource::FrameSource(std::filesystem::path path) : path_(std::move(path)) {
   if (!IsStill(path_)) video_.emplace(path_);
 }
@@ -21,12 +32,9 @@ std::optional<FrameSource::Item> FrameSource::Next() {
   const std::optional<VideoFrame> frame = video_->Next();
   if (!frame) return std::nullopt;
   item.index = frame->index;
-  item.bgr = frame->bgr.isContinuous() ? frame->bgr : frame->bgr.clone();
-  v1::RawImage& raw = *item.frame.mutable_raw();
-  raw.set_width(item.bgr.cols);
-  raw.set_height(item.bgr.rows);
-  raw.set_encoding("bgr8");
-  raw.set_data(item.bgr.data, item.bgr.total() * item.bgr.elemSize());
+  item.seconds = frame->seconds;
+  item.bgr = frame->bgr;
+  item.frame = ToRawFrame(item.bgr);
   return item;
 }
 

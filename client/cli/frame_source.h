@@ -9,11 +9,14 @@
 
 namespace ventral {
 
+v1::Frame ToRawFrame(const cv::Mat& bgr);
+
 // The frames of one still or video, ready to send. A still goes as it is, for the server to decode.
 class FrameSource {
  public:
   struct Item {
     int index = 0;
+    double seconds = 0;  // Since the first frame.
     v1::Frame frame;
     cv::Mat bgr;  // Empty for a still.
   };

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "client/cli/camera_text.h"
+
 namespace ventral {
 namespace {
 
@@ -20,16 +22,30 @@ Json ToJson(const v1::LabelScore& entry) {
   return {{"label", entry.label()}, {"score", Rounded(entry.score())}};
 }
 
+Json ToJson(const v1::Box& box) {
+  return {{"x", box.x()}, {"y", box.y()}, {"width", box.width()}, {"height", box.height()}};
+}
+
+// In seconds since 1970.
+double ToJson(const google::protobuf::Timestamp& time) {
+  return (time.seconds() * 1'000'000 + std::lround(time.nanos() / 1e3)) / 1e6;
+}
+
 Json ToJson(const v1::Detection& detection) {
-  const v1::Box& box = detection.box();
-  Json json = {
-      {"label", detection.label()},
-      {"score", Rounded(detection.score())},
-      {"box", {{"x", box.x()}, {"y", box.y()}, {"width", box.width()}, {"height", box.height()}}},
-      {"view_id", detection.view_id()},
-      {"tilt_degrees", Rounded(detection.tilt_degrees())}};
+  Json json = {{"label", detection.label()},
+               {"score", Rounded(detection.score())},
+               {"box", ToJson(detection.box())},
+               {"view_id", detection.view_id()},
+               {"tilt_degrees", Rounded(detection.tilt_degrees())}};
   if (detection.has_turn_degrees()) json["turn_degrees"] = Rounded(detection.turn_degrees());
   if (detection.has_runner_up()) json["runner_up"] = ToJson(detection.runner_up());
+  if (detection.track_id() == 0) return json;
+  json["track_id"] = detection.track_id();
+  json["observed"] = detection.observed();
+  json["last_seen"] = ToJson(detection.last_seen());
+  if (!detection.observed()) return json;
+  json["raw_box"] = ToJson(detection.raw_box());
+  json["raw_score"] = Rounded(detection.raw_score());
   return json;
 }
 
@@ -52,6 +68,25 @@ std::string JsonLine(const std::string& source, int frame, const v1::ClassifyRes
                {"frame", frame},
                {"known", response.known()},
                {"ranking", ToJsonArray(response.ranking())}});
+}
+
+std::string JsonLine(const std::string& source, const Sighting& sighting) {
+  const v1::FrameInfo& frame = sighting.result.frame();
+  return Dump({{"source", source},
+               {"frame", std::stoll(frame.id())},
+               {"timestamp", ToJson(frame.timestamp())},
+               {"dropped", sighting.dropped},
+               {"detections", ToJsonArray(sighting.result.detections())}});
+}
+
+std::string JsonLine(const v1::CameraStatus& camera) {
+  Json json = {{"name", camera.name()},
+               {"state", StateName(camera.state())},
+               {"frames_searched", camera.frames_searched()},
+               {"frames_dropped", camera.frames_dropped()}};
+  if (!camera.error().empty()) json["error"] = camera.error();
+  if (camera.has_last_frame()) json["last_frame"] = ToJson(camera.last_frame());
+  return Dump(json);
 }
 
 std::string JsonLine(const v1::ObjectSummary& object) {

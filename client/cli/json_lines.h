@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "client/cli/sighting.h"
 #include "ventral/v1/gallery.pb.h"
 #include "ventral/v1/recognition.pb.h"
 
@@ -11,6 +12,8 @@ namespace ventral {
 
 std::string JsonLine(const std::string& source, int frame, const v1::RecognizeResponse& response);
 std::string JsonLine(const std::string& source, int frame, const v1::ClassifyResponse& response);
+std::string JsonLine(const std::string& source, const Sighting& sighting);
+std::string JsonLine(const v1::CameraStatus& camera);
 std::string JsonLine(const v1::ObjectSummary& object);
 std::string JsonLine(const std::string& label, const v1::View& view);
 std::string JsonLine(const v1::GetServerInfoResponse& info);

@@ -22,15 +22,6 @@ namespace fs = std::filesystem;
 // Requests in flight beyond one for each of the server's threads, so that none of those waits.
 constexpr size_t kSpareRequests = 2;
 
-v1::SearchOptions ToOptions(const LookArguments& arguments) {
-  v1::SearchOptions options;
-  if (arguments.threshold) options.set_threshold(*arguments.threshold);
-  if (arguments.region) *options.mutable_region() = ParseBox(*arguments.region);
-  if (arguments.min_size) options.set_min_size(*arguments.min_size);
-  for (const std::string& label : arguments.labels) options.add_labels(label);
-  return options;
-}
-
 // Sends the frames of all inputs, a few at a time, and presents the replies in order.
 template <typename Request, typename Response>
 class LookRun {
@@ -38,7 +29,10 @@ class LookRun {
   using Method = Response (Client::*)(const Request&) const;
 
   LookRun(const Client& client, Method method, const LookArguments& arguments)
-      : client_(client), method_(method), arguments_(arguments), options_(ToOptions(arguments)) {}
+      : client_(client),
+        method_(method),
+        arguments_(arguments),
+        options_(arguments.search.ToOptions()) {}
 
   bool Run() {
     const std::vector<fs::path> files = ListFiles();

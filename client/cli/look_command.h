@@ -1,9 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "client/cli/search_arguments.h"
 #include "client/client.h"
 
 namespace ventral {
@@ -11,10 +11,7 @@ namespace ventral {
 struct LookArguments {
   std::vector<std::string> inputs;
   bool json = false;
-  std::optional<float> threshold;
-  std::optional<std::string> region;
-  std::optional<int> min_size;
-  std::vector<std::string> labels;
+  SearchArguments search;
   std::string output;
 };
 

@@ -3,7 +3,10 @@
 #include "client/cli/look_command.h"
 #include "client/cli/objects_commands.h"
 #include "client/cli/status_command.h"
+#include "client/cli/watch_command.h"
 #include "client/terminal.h"
+#include "client/web/web_server.h"
+#include "core/text.h"
 
 namespace ventral {
 namespace {
@@ -14,6 +17,8 @@ struct Arguments {
   bool json = false;
   double wait_seconds = 0;
   LookArguments look;
+  WatchArguments watch;
+  WebOptions web;
   std::string label;
   std::string new_label;
   std::optional<int64_t> view_id;
@@ -29,14 +34,49 @@ void AddStatus(CLI::App& app, Arguments& a) {
   status->callback([&a] { PrintStatus(a.server, a.wait_seconds, a.json); });
 }
 
+void AddSearchFlags(CLI::App& command, SearchArguments& search) {
+  command.add_option("--threshold", search.threshold,
+                     "Lowest score to accept, 0 to 1 (default 0.5)");
+  command.add_option("--region", search.region, "Look only here")->type_name("X,Y,W,H");
+  command.add_option("--label", search.labels, "Report only this object; can be repeated")
+      ->allow_extra_args(false);
+  if (command.get_name() == "classify") return;
+  command.add_option("--min-size", search.min_size,
+                     "Longest side of the smallest object, in pixels");
+}
+
+void AddLive(CLI::App& app, Arguments& a) {
+  auto* watch = app.add_subcommand("watch", "Track objects live, in a window or as JSON lines");
+  watch
+      ->add_option("SOURCE", a.watch.source,
+                   "A server camera's name, a local camera (0, /dev/video0, an address) or a file")
+      ->required();
+  watch->add_flag("--json", a.watch.json, "Print one line of JSON for each frame, with no window");
+  watch->add_option("--frames", a.watch.frames, "Stop after this many results")
+      ->check(CLI::PositiveNumber);
+  watch->add_flag("--no-tracking", a.watch.no_tracking, "Answer each frame by itself");
+  AddSearchFlags(*watch, a.watch.search);
+  watch->callback([&a] { Watch(Client(a.server), a.watch); });
+
+  auto* cameras = app.add_subcommand("cameras", "List the server's cameras and their states");
+  cameras->add_flag("--json", a.json, "Print one line of JSON for each camera");
+  cameras->callback([&a] { PrintCameras(Client(a.server), a.json); });
+
+  auto* web = app.add_subcommand("web", "Serve a page on localhost to watch, teach and manage");
+  web->add_option("--port", a.web.port, "The page's port; 0 picks a free one")
+      ->capture_default_str();
+  web->add_flag("!--no-open", a.web.open_browser, "Do not open a browser");
+  web->callback([&a] {
+    Client client(a.server);
+    ServeWeb(client, a.web);
+  });
+}
+
 CLI::App* AddLook(CLI::App& app, Arguments& a, const char* name, const char* description) {
   auto* look = app.add_subcommand(name, description);
   look->add_option("INPUT", a.look.inputs, "Images, videos or folders of them")->required();
   look->add_flag("--json", a.look.json, "Print one line of JSON for each frame");
-  look->add_option("--threshold", a.look.threshold, "Lowest score to accept, 0 to 1 (default 0.5)");
-  look->add_option("--region", a.look.region, "Look only here")->type_name("X,Y,W,H");
-  look->add_option("--label", a.look.labels, "Report only this object; can be repeated")
-      ->allow_extra_args(false);
+  AddSearchFlags(*look, a.look.search);
   look->add_option("-o,--output", a.look.output,
                    "Write the annotated image or video; a folder, for more than one file");
   return look;
@@ -82,13 +122,17 @@ int RunClient(int argc, char** argv) {
 
   bool all_read = true;
   AddStatus(app, a);
-  AddLook(app, a, "recognize", "Search each frame for enrolled objects")
-      ->callback([&] { all_read = RecognizeInputs(Client(a.server), a.look); })
-      ->add_option("--min-size", a.look.min_size, "Longest side of the smallest object, in pixels");
+  AddLook(app, a, "recognize", "Search each frame for enrolled objects")->callback([&] {
+    all_read = RecognizeInputs(Client(a.server), a.look);
+  });
   AddLook(app, a, "classify", "Take each frame to show one object, and rank the labels")
       ->callback([&] { all_read = ClassifyInputs(Client(a.server), a.look); });
+  AddLive(app, a);
   AddObjects(app, a);
 
+  app.failure_message([](const CLI::App* app, const CLI::Error& error) {
+    return WithoutAddresses(CLI::FailureMessage::simple(app, error));
+  });
   CLI11_PARSE(app, argc, argv);
   return all_read ? 0 : 1;
 }

@@ -4,8 +4,8 @@
 #include <iostream>
 #include <tuple>
 
+#include "client/cli/camera_text.h"
 #include "client/cli/json_lines.h"
-#include "client/client.h"
 #include "core/text.h"
 
 namespace ventral {
@@ -29,6 +29,14 @@ void PrintStatus(const std::string& address, double wait_seconds, bool json) {
             << "model    " << Printable(info.model_preset() + " " + info.model_hash()) << '\n'
             << "gallery  " << Counted(info.objects(), "object") << ", "
             << Counted(info.views(), "view") << ", version " << info.gallery_version() << '\n';
+}
+
+void PrintCameras(const Client& client, bool json) {
+  const v1::ListCamerasResponse list = client.ListCameras();
+  if (list.cameras().empty())
+    std::cerr << "The server has no camera. Start it with: --camera NAME=SOURCE\n";
+  for (const v1::CameraStatus& camera : list.cameras())
+    std::cout << (json ? JsonLine(camera) : Describe(camera) + '\n');
 }
 
 }  // namespace ventral

@@ -16,6 +16,7 @@ import demo
 import desk
 import grocery
 import handheld
+import tracking
 import turntable
 from harness import Figure
 
@@ -27,6 +28,7 @@ SETS: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "grocery": grocery.measure,
     "handheld": handheld.measure,
     "demo": demo.measure,
+    "tracking": tracking.measure,
     "turntable-boxes": turntable.measure_with_true_boxes,
 }
 USUAL_SETS = [name for name in SETS if name != "turntable-boxes"]  # That one has no bound.

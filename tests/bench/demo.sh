@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Enrolls two objects from the first 60% of their videos and recognizes them in the rest.
-# usage: demo.sh FOLDER_WITH_VIDEOS OUTPUT_FOLDER
+# usage: demo.sh FOLDER_WITH_VIDEOS OUTPUT_FOLDER [--web]
 set -euo pipefail
-readonly VIDEOS=$1 OUT=$2
+readonly VIDEOS=$1 OUT=$2 WEB=${3:-}
 readonly OBJECTS=(box cup)
 readonly ENROLLED_PERCENT=60
 PATH=$(realpath "$(dirname "$0")/../../build/bin"):$PATH
@@ -40,8 +40,10 @@ mkdir -p "$OUT"
 rm -f "$OUT"/gallery.db*
 for object in "${OBJECTS[@]}"; do split_video "$object"; done
 
+cameras=()
+for object in "${OBJECTS[@]}"; do cameras+=(${WEB:+--camera "$object=$OUT/$object.unseen.mp4"}); done
 exec {server_output}< <(exec ventral-server --gallery "$OUT/gallery.db" --listen 127.0.0.1:0 \
-  2>"$OUT/server.log")
+  "${cameras[@]}" 2>"$OUT/server.log")
 readonly SERVER=$!
 if ! read -r -u "$server_output" _ _ VENTRAL_SERVER; then
   cat "$OUT/server.log" >&2
@@ -56,6 +58,12 @@ for object in "${OBJECTS[@]}"; do
   ventral-trainer enroll --server "$VENTRAL_SERVER" --contact-sheet "$OUT/$object.views.jpg" \
     "$object" "$OUT/$object.enroll.mp4"
 done
+
+if [[ $WEB ]]; then
+  printf '\nChoose "box" or "cup" as the source to see the rest of their videos. Ctrl-C ends it.\n'
+  ventral web
+  exit
+fi
 
 printf '\nRecognizing the rest\n'
 for object in "${OBJECTS[@]}"; do recognize "$object"; done

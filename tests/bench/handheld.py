@@ -29,10 +29,11 @@ BOXES: dict[str, dict[int, Box]] = {
 }
 
 
-def cut_start(video: Path, frames: int, clip: Path) -> Path:
-    """Without loss, so that enrollment sees the video's own pixels."""
-    output = ["-frames:v", str(frames), "-an", "-codec:v", "ffv1", str(clip)]
-    subprocess.run([Path("ffmpeg"), "-nostdin", "-v", "error", "-i", video, *output], check=True)
+def cut(data: Path, label: str, trim: str, clip: Path) -> Path:
+    """Without loss, so that Ventral sees the video's own pixels."""
+    output = ["-vf", f"trim={trim},setpts=PTS-STARTPTS", "-an", "-codec:v", "ffv1", str(clip)]
+    video = str(data / f"handheld/{label}.mp4")
+    subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-i", video, *output], check=True)
     return clip
 
 
@@ -42,9 +43,8 @@ def measure(data: Path) -> Iterator[Figure]:
     with empty_gallery() as gallery:
         for label, boxes in BOXES.items():
             video = data / f"handheld/{label}.mp4"
-            gallery.train(
-                "enroll", label, cut_start(video, min(boxes), gallery.scratch / f"{label}.mkv")
-            )
+            start = cut(data, label, f"end_frame={min(boxes)}", gallery.scratch / f"{label}.mkv")
+            gallery.train("enroll", label, start)
             for number, frame in enumerate(read_frames(video)):
                 if number not in boxes:
                     continue

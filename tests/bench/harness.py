@@ -39,7 +39,7 @@ class Server:
         run("ventral-trainer", command, "--server", self.address, *arguments)
 
     def ask(self, command: str, *arguments: str | Path) -> list[Json]:
-        """Runs `ventral recognize` or `classify`, and returns a result for each frame."""
+        """Runs `ventral recognize`, `classify` or `watch`, and returns a result for each frame."""
         output = run("ventral", "--server", self.address, command, "--json", *arguments)
         return [json.loads(line) for line in output.splitlines()]
 

@@ -12,9 +12,9 @@
 namespace ventral::testing {
 
 Process::Process(const std::vector<std::string>& command) {
-  std::vector<std::string> words = {"env", "TMPDIR=" + folder_.path(),
+  std::vector<std::string> words = {"env", "--unset=DISPLAY", "TMPDIR=" + folder_.path(),
                                     "XDG_DATA_HOME=" + folder_.path(),
-                                    VENTRAL_PROGRAM_DIR "/" + command[0]};
+                                    std::filesystem::path(VENTRAL_PROGRAM_DIR) / command[0]};
   words.insert(words.end(), command.begin() + 1, command.end());
   std::vector<char*> argv(words.size() + 1);
   for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
@@ -33,6 +33,23 @@ Process::Process(const std::vector<std::string>& command) {
 Process::~Process() {
   Signal(SIGKILL);
   Reap(0);
+}
+
+std::string Process::FirstLine() {
+  Eventually([this] { return Output().find('\n') != std::string::npos || !Running(); });
+  const std::string output = Output();
+  if (!output.empty()) return output.substr(0, output.find('\n'));
+  Signal(SIGKILL);
+  throw std::runtime_error("the program did not start: " + Wait().err);
+}
+
+int Process::Status(const std::string& field) const {
+  std::ifstream status("/proc/" + std::to_string(id_) + "/status");
+  int number = 0;
+  for (std::string word; status >> word;) {
+    if (word == field + ":") status >> number;
+  }
+  return number;
 }
 
 bool Process::Running() {
@@ -56,6 +73,8 @@ void Process::Reap(int flags) {
 }
 
 Outcome RunToEnd(const std::vector<std::string>& command) { return Process(command).Wait(); }
+
+std::string SourceFile(const std::string& name) { return VENTRAL_SOURCE_DIR "/" + name; }
 
 bool Eventually(const std::function<bool()>& holds) {
   const auto limit = std::chrono::steady_clock::now() + std::chrono::minutes(5);

@@ -17,8 +17,9 @@ struct Outcome {
   std::string err;
 };
 
-// One of Ventral's programs, running. Its working, temporary and data folders are all `folder()`,
-// so it touches nothing of the user's. Killed when this goes.
+// One of Ventral's programs, or another by its whole path, running with no display. Its working,
+// temporary and data folders are all `folder()`, so it touches nothing of the user's. Killed when
+// this goes.
 class Process {
  public:
   explicit Process(const std::vector<std::string>& command);
@@ -27,6 +28,13 @@ class Process {
   [[nodiscard]] const ScratchFolder& folder() const { return folder_; }
   [[nodiscard]] std::string Output() const { return folder_.Read("stdout"); }
   [[nodiscard]] pid_t id() const { return id_; }
+  // Waits for it. Throws if the program ends first.
+  std::string FirstLine();
+  // A number from /proc/ID/status, such as "Threads".
+  [[nodiscard]] int Status(const std::string& field) const;
+  [[nodiscard]] int Megabytes(const std::string& field) const {
+    return static_cast<int>(Status(field) * 1.024e-3);
+  }
   bool Running();
   void Signal(int signal);
   Outcome Wait();
@@ -40,6 +48,8 @@ class Process {
 };
 
 Outcome RunToEnd(const std::vector<std::string>& command);
+
+std::string SourceFile(const std::string& name);
 
 // Polls until `holds`. False only after a wait so long that something must be stuck.
 bool Eventually(const std::function<bool()>& holds);

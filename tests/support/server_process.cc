@@ -1,6 +1,5 @@
 #include "tests/support/server_process.h"
 
-#include <csignal>
 #include <utility>
 
 namespace ventral::testing {
@@ -15,14 +14,8 @@ std::vector<std::string> ServerCommand(const std::string& gallery, std::vector<s
 
 ServerProcess::ServerProcess(const std::string& gallery, std::vector<std::string> flags)
     : Process(ServerCommand(gallery, std::move(flags))) {
-  Eventually([this] { return Output().ends_with('\n') || !Running(); });
-  const std::string line = Output();
-  if (line.empty()) {
-    Signal(SIGKILL);
-    throw std::runtime_error("the server did not start: " + Wait().err);
-  }
+  const std::string line = FirstLine();
   address_ = line.substr(line.rfind(' ') + 1);
-  address_.pop_back();
 }
 
 }  // namespace ventral::testing

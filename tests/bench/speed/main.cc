@@ -6,6 +6,7 @@
 #include <opencv2/core/utility.hpp>
 
 #include "client/terminal.h"
+#include "tests/bench/speed/live.h"
 #include "tests/bench/speed/serving.h"
 #include "tests/bench/speed/stages.h"
 
@@ -25,6 +26,7 @@ int main(int argc, char** argv) {
     const std::map<int, double> rates = MeasureServing(workload);
     ventral::WriteFile(folder / "ventral.json",
                        fmt::format(R"({{"1": {}, "2": {}}})", rates.at(1), rates.at(2)));
+    MeasureLive(workload, rates.at(2));
     return 0;
   });
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <fstream>
 #include <future>
 #include <thread>
 
@@ -62,7 +61,7 @@ class BenchServer {
     std::ranges::sort(latencies);
     fmt::print("| {} | {} | {} | {:.1f} | {:.1f} | {:.1f} | {} |\n", name, threads_, load.callers,
                rate, latencies[frames.size() / 2], latencies[frames.size() * 99 / 100],
-               PeakMegabytes());
+               process_.Megabytes("VmHWM"));
     std::fflush(stdout);
     return rate;
   }
@@ -93,15 +92,6 @@ class BenchServer {
       if (load.min_size > 0) request.mutable_options()->set_min_size(load.min_size);
       (void)client_.Recognize(request);
     }
-  }
-
-  [[nodiscard]] int PeakMegabytes() const {
-    std::ifstream status(fmt::format("/proc/{}/status", process_.id()));
-    int kibibytes = 0;
-    for (std::string word; status >> word;) {
-      if (word == "VmHWM:") status >> kibibytes;
-    }
-    return static_cast<int>(kibibytes * 1.024e-3);
   }
 
   Clock::time_point started_ = Clock::now();

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "client/cli/search_arguments.h"
+#include "client/client.h"
+
+namespace ventral {
+
+struct WatchArguments {
+  std::string source;
+  bool json = false;
+  std::optional<int64_t> frames;
+  bool no_tracking = false;
+  SearchArguments search;
+};
+
+// Follows a source in a window, or as JSON lines if asked to or where there is no display.
+void Watch(const Client& client, const WatchArguments& arguments);
+
+}  // namespace ventral

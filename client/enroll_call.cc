@@ -1,0 +1,79 @@
+#include "client/enroll_call.h"
+
+#include <fstream>
+#include <sstream>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace ventral {
+namespace {
+
+using EnrollStream = grpc::ClientReaderWriter<v1::EnrollRequest, v1::EnrollResponse>;
+
+constexpr size_t kChunkBytes = 1 << 20;  // Large enough that the cost per message vanishes.
+
+// False once the server has ended the call; its status then says why.
+bool SendFile(const UploadFile& file, std::istream&& bytes, EnrollStream& stream) {
+  v1::EnrollRequest request;
+  request.mutable_file()->set_name(Printable(file.path.string()));
+  if (file.box) *request.mutable_file()->mutable_box() = *file.box;
+  std::string chunk(kChunkBytes, '\0');
+  while (stream.Write(request)) {
+    if (bytes.eof()) return true;
+    bytes.read(chunk.data(), kChunkBytes);
+    if (bytes.fail() && !bytes.eof()) {
+      throw Error(Error::Code::kInvalidArgument, file.path.string() + " cannot be read");
+    }
+    request.set_chunk(chunk.data(), bytes.gcount());
+  }
+  return false;
+}
+
+void SendUpload(const Upload& upload, EnrollStream& stream) {
+  v1::EnrollRequest request;
+  *request.mutable_settings() = upload.settings;
+  if (!stream.Write(request)) return;
+  for (const UploadFile& file : upload.files) {
+    const bool sent = file.bytes
+                          ? SendFile(file, std::istringstream(*file.bytes), stream)
+                          : SendFile(file, std::ifstream(file.path, std::ios::binary), stream);
+    if (!sent) return;
+  }
+  if (upload.recording) {
+    *request.mutable_recording() = *upload.recording;
+    stream.Write(request);
+  }
+  request.mutable_upload_end();
+  stream.Write(request);
+}
+
+std::optional<v1::EnrollmentReceipt> FollowEnrollment(const Upload& upload, EnrollStream& stream) {
+  std::optional<v1::EnrollmentReceipt> receipt;
+  for (v1::EnrollResponse response; stream.Read(&response);) {
+    if (response.has_progress() && upload.on_progress) upload.on_progress(response.progress());
+    if (response.has_report() && upload.on_report) upload.on_report(response.report());
+    if (response.has_report() && upload.settings.preview()) {
+      v1::EnrollRequest request;
+      request.mutable_decision()->set_commit(upload.confirm && upload.confirm());
+      stream.Write(request);
+    }
+    if (response.has_receipt()) receipt = response.receipt();
+  }
+  return receipt;
+}
+
+}  // namespace
+
+std::optional<v1::EnrollmentReceipt> CallEnroll(Connection& connection, const Upload& upload) {
+  RequireUtf8(upload.settings.label());
+  RequireUtf8(upload.settings.idempotency_key());
+  grpc::ClientContext context;  // Cancels the call if an exception leaves it unfinished.
+  const auto stream = connection.gallery.Enroll(&context);
+  SendUpload(upload, *stream);
+  auto receipt = FollowEnrollment(upload, *stream);
+  connection.Check(stream->Finish());
+  return receipt;
+}
+
+}  // namespace ventral

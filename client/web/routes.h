@@ -1,0 +1,41 @@
+#pragma once
+
+#include <httplib.h>
+
+#include <functional>
+#include <string>
+
+#include "client/client.h"
+
+// What the page can ask for. Every route is a POST with its arguments in the query, and answers in
+// Protobuf's JSON. They are private to the page, and can change with it.
+namespace ventral {
+
+void AddGalleryRoutes(httplib::Server& server, Client& client);
+void AddLiveRoutes(httplib::Server& server, const Client& client);
+void AddEnrollRoutes(httplib::Server& server, Client& client);
+
+// {"error": CAUSE, "unavailable": BOOL} for the exception being handled.
+std::string CurrentErrorJson();
+
+void Reply(const google::protobuf::Message& message, httplib::Response& response);
+
+// A reply that goes on, with a line of JSON for each message.
+class Lines {
+ public:
+  explicit Lines(httplib::DataSink& sink) : sink_(sink) {}
+
+  // Both throw Error (kCancelled) once the page has gone. A heartbeat is an empty line.
+  void Send(const google::protobuf::Message& message);
+  void Heartbeat();
+
+ private:
+  void Write(const std::string& line);
+
+  httplib::DataSink& sink_;
+};
+
+// An error of `produce` becomes the last line.
+void ReplyWithLines(std::function<void(Lines&)> produce, httplib::Response& response);
+
+}  // namespace ventral

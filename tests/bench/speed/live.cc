@@ -1,0 +1,115 @@
+#include "tests/bench/speed/live.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+#include <thread>
+
+#include "client/client.h"
+#include "core/media/image.h"
+#include "core/media/video_writer.h"
+#include "proto/timestamp.h"
+#include "tests/support/rtsp_server.h"
+#include "tests/support/server_process.h"
+
+namespace ventral::testing {
+namespace {
+
+using Clock = std::chrono::system_clock;
+using Seconds = std::chrono::duration<double>;
+
+constexpr int kFloodSeconds = 60;
+constexpr int kShareSeconds = 10;
+constexpr int kCameras = 4;
+constexpr int kCameraRate = 15;
+
+void MeasureFlood(const Workload& workload, double rate) {
+  const ServerProcess server(workload.Gallery(kUsualObjects));
+  RecognitionStream stream = Client(server.address()).OpenStream();
+  const Clock::time_point start = Clock::now();
+  const auto sending = std::async(std::launch::async, [&] {
+    for (size_t i = 0; i < rate * kFloodSeconds; ++i) {
+      // A frame counts from when it was due, so that a backlog anywhere shows.
+      const auto due = start + std::chrono::duration_cast<Clock::duration>(Seconds(i / rate));
+      std::this_thread::sleep_until(due);
+      v1::Frame frame;
+      frame.set_image(workload.frames()[i % workload.frames().size()]);
+      *frame.mutable_timestamp() = ToMessage(due);
+      stream.Send(std::move(frame));
+    }
+    stream.Close();
+  });
+  std::vector<double> ages;
+  std::string megabytes;
+  uint64_t dropped = 0;
+  for (int sample = 10; const auto result = stream.Receive();) {
+    ages.push_back(1000 * Seconds(Clock::now() - ToTime(result->frame().timestamp())).count());
+    dropped = result->frames_dropped();
+    if (Clock::now() - start < Seconds(sample)) continue;
+    megabytes += fmt::format(" {}", server.Megabytes("VmRSS"));
+    sample += 10;
+  }
+  std::ranges::sort(ages);
+  fmt::print(
+      "\nA stream of {:.0f} frames/s for {} s: {} answered, {} dropped\n  age in ms: p50 {:.0f}, "
+      "p99 {:.0f}, most {:.0f}\n  MB every 10 s:{}\n",
+      rate, kFloodSeconds, ages.size(), dropped, ages[ages.size() / 2],
+      ages[ages.size() * 99 / 100], ages.back(), megabytes);
+}
+
+void MeasureShares(const Workload& workload, const ScratchFolder& scratch, int threads) {
+  std::vector<std::string> flags = {"--threads", std::to_string(threads)};
+  for (int i = 0; i < kCameras; ++i)
+    flags.push_back(fmt::format("--camera={}={}", i, scratch / "camera.mp4"));
+  const ServerProcess server(workload.Gallery(kUsualObjects), flags);
+  const Client client(server.address());
+  const auto before = client.ListCameras().cameras();
+  std::this_thread::sleep_for(Seconds(kShareSeconds));
+  const auto after = client.ListCameras().cameras();
+  fmt::print("{} cameras at {} frames/s on {} thread(s), frames/s searched:", kCameras, kCameraRate,
+             threads);
+  for (int i = 0; i < kCameras; ++i)
+    fmt::print(" {:.1f}",
+               1.0 * (after[i].frames_searched() - before[i].frames_searched()) / kShareSeconds);
+  fmt::print("\n");
+}
+
+void MeasureRecovery(const Workload& workload, const ScratchFolder& scratch) {
+  RtspServer rtsp(scratch.Write("picture.jpg", workload.frames()[0]));
+  const ServerProcess server(workload.Gallery(kUsualObjects), {"--camera", "door=" + rtsp.Url()});
+  const Client client(server.address());
+  const auto seconds_to_stream = [&] {
+    const Clock::time_point start = Clock::now();
+    Eventually(
+        [&] { return client.ListCameras().cameras(0).state() == v1::CAMERA_STATE_STREAMING; });
+    return Seconds(Clock::now() - start).count();
+  };
+  seconds_to_stream();
+  fmt::print("RTSP camera, seconds from its return to a result, after being away for so many:\n");
+  for (const int away : {2, 4, 7}) {
+    rtsp.Freeze();
+    std::this_thread::sleep_for(Seconds(away));
+    rtsp.Thaw();
+    const double thawed = seconds_to_stream();
+    rtsp.Kill();
+    std::this_thread::sleep_for(Seconds(away));
+    rtsp.Start();
+    fmt::print("  {}: frozen {:.1f}, killed {:.1f}\n", away, thawed, seconds_to_stream());
+  }
+}
+
+}  // namespace
+
+void MeasureLive(const Workload& workload, double capacity) {
+  MeasureFlood(workload, 5 * capacity);
+  const ScratchFolder scratch;
+  VideoWriter video(scratch / "camera.mp4", DecodeImage(workload.frames()[0]).bgr.size(),
+                    kCameraRate);
+  for (int i = 0; i < 4 * kCameraRate; ++i) video.Write(DecodeImage(workload.frames()[i]).bgr);
+  video.Finish();
+  for (const int threads : {2, 1}) MeasureShares(workload, scratch, threads);
+  MeasureRecovery(workload, scratch);
+}
+
+}  // namespace ventral::testing

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <csignal>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "tests/support/process.h"
+
+namespace ventral::testing {
+
+// GStreamer's RTSP server on loopback, showing one picture ten times a second, behind a password.
+class RtspServer {
+ public:
+  static constexpr const char* kPassword = "hunter2";
+
+  explicit RtspServer(std::string jpeg_path) : picture_(std::move(jpeg_path)) { Start(); }
+
+  [[nodiscard]] std::string Url(const std::string& password = kPassword) const {
+    return "rtsp://robot:" + password + "@127.0.0.1:" + port_ + "/live";
+  }
+
+  // On the port that it had before.
+  void Start() {
+    process_.emplace(std::vector<std::string>{"/usr/bin/python3",
+                                              SourceFile("tests/support/rtsp_server.py"), picture_,
+                                              port_, kPassword});
+    port_ = process_->FirstLine();
+  }
+
+  void Kill() { process_.reset(); }
+  void Freeze() { process_->Signal(SIGSTOP); }
+  void Thaw() { process_->Signal(SIGCONT); }
+
+ private:
+  std::string picture_;
+  std::string port_ = "0";
+  std::optional<Process> process_;
+};
+
+}  // namespace ventral::testing
