@@ -1,3 +1,3 @@
-ventral_library(client ventral_proto)
+ventral_library(client ventral_proto ZLIB::ZLIB)
 add_subdirectory(web)
 add_subdirectory(cli)

@@ -8,8 +8,9 @@ using CameraStub = v1::CameraService::Stub;
 using GalleryStub = v1::GalleryService::Stub;
 using RecognitionStub = v1::RecognitionService::Stub;
 
-Client::Client(const std::string& address, std::chrono::milliseconds timeout)
-    : connection_(std::make_shared<Connection>(address, timeout)) {}
+Client::Client(const std::string& address, std::chrono::milliseconds timeout,
+               const Credentials& credentials)
+    : connection_(std::make_shared<Connection>(address, timeout, credentials)) {}
 
 Client::~Client() = default;
 
@@ -86,6 +87,18 @@ void Client::DeleteView(const std::string& label, int64_t view_id) {
   request.set_label(RequireUtf8(label));
   request.set_view_id(view_id);
   connection_->Call(connection_->gallery, &GalleryStub::DeleteView, request);
+}
+
+v1::StoredObject Client::ExportObject(const std::string& label) const {
+  v1::ExportObjectRequest request;
+  request.set_label(RequireUtf8(label));
+  return connection_->Call(connection_->gallery, &GalleryStub::ExportObject, request).object();
+}
+
+v1::EnrollmentReceipt Client::ImportObject(const v1::StoredObject& object) {
+  v1::ImportObjectRequest request;
+  *request.mutable_object() = object;
+  return connection_->Call(connection_->gallery, &GalleryStub::ImportObject, request).receipt();
 }
 
 }  // namespace ventral

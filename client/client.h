@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "client/credentials.h"
 #include "client/streams.h"
 #include "client/upload.h"
 #include "core/error.h"
@@ -21,7 +22,10 @@ class Client {
  public:
   // Connects on the first call. `timeout` bounds each call but Enroll and the streams.
   explicit Client(const std::string& address = kDefaultAddress,
-                  std::chrono::milliseconds timeout = std::chrono::minutes(1));
+                  std::chrono::milliseconds timeout = std::chrono::minutes(1),
+                  const Credentials& credentials = Credentials::FromEnvironment());
+  Client(const std::string& address, const Credentials& credentials)
+      : Client(address, std::chrono::minutes(1), credentials) {}
   ~Client();
 
   // Whether the server could be reached within `patience`.
@@ -48,6 +52,8 @@ class Client {
   void RenameObject(const std::string& label, const std::string& new_label);
   void DeleteObject(const std::string& label);
   void DeleteView(const std::string& label, int64_t view_id);
+  [[nodiscard]] v1::StoredObject ExportObject(const std::string& label) const;
+  v1::EnrollmentReceipt ImportObject(const v1::StoredObject& object);
 
  private:
   std::shared_ptr<Connection> connection_;

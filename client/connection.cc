@@ -2,9 +2,11 @@
 
 #include <grpcpp/create_channel.h>
 
+#include <cstdlib>
 #include <utility>
 
 #include "core/text.h"
+#include "proto/secret.h"
 #include "proto/status.h"
 #include "proto/transport.h"
 
@@ -14,7 +16,28 @@ namespace {
 constexpr int kFirstReconnectMs = 100;  // gRPC's own second is long for a server that is starting.
 constexpr int kLongestReconnectMs = 2000;  // And its two minutes are long for one that restarts.
 
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
+std::shared_ptr<grpc::ChannelCredentials> ToGrpc(const Credentials& given) {
+  const std::vector<std::string> tokens = given.token.empty()
+                                              ? ReadTokens(given.token_file, "VENTRAL_TOKEN")
+                                              : std::vector{given.token};
+  if (given.ca_file.empty() && !given.tls) {
+    if (tokens.empty() && given.cert_file.empty()) return grpc::InsecureChannelCredentials();
+    throw Error(Error::Code::kInvalidArgument,
+                "a token or a certificate is sent only over TLS: give the server's certificate "
+                "with --ca or VENTRAL_CA");
+  }
+  if (given.cert_file.empty() != given.key_file.empty())
+    throw Error(Error::Code::kInvalidArgument, "a client certificate and its key go together");
+  const auto pem = [](const std::string& path) { return path.empty() ? "" : ReadPem(path); };
+  const auto tls =
+      grpc::SslCredentials({pem(given.ca_file), pem(given.key_file), pem(given.cert_file)});
+  return tokens.empty()
+             ? tls
+             : grpc::CompositeChannelCredentials(tls, grpc::AccessTokenCredentials(tokens.front()));
+}
+
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
+                                           const Credentials& credentials) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, kFirstReconnectMs);
@@ -24,13 +47,29 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // A web proxy named in the environment should not be sent camera frames.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  return grpc::CreateCustomChannel(address, ToGrpc(credentials), arguments);
 }
 
 }  // namespace
 
-Connection::Connection(std::string address, std::chrono::milliseconds timeout)
-    : address(std::move(address)), timeout(timeout), channel(OpenChannel(this->address)) {}
+Credentials Credentials::FromEnvironment() {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string(value != nullptr ? value : "");
+  };
+  return {.ca_file = variable("VENTRAL_CA"),
+          .tls = !variable("VENTRAL_TLS").empty() && variable("VENTRAL_TLS") != "0",
+          .token = "",
+          .token_file = variable("VENTRAL_TOKEN_FILE"),
+          .cert_file = variable("VENTRAL_CERT"),
+          .key_file = variable("VENTRAL_KEY")};
+}
+
+Connection::Connection(std::string address, std::chrono::milliseconds timeout,
+                       const Credentials& credentials)
+    : address(std::move(address)),
+      timeout(timeout),
+      channel(OpenChannel(this->address, credentials)) {}
 
 void Connection::Check(const grpc::Status& status) const {
   if (status.ok()) return;
@@ -39,7 +78,14 @@ void Connection::Check(const grpc::Status& status) const {
   if (error.code() != Error::Code::kUnavailable ||
       (status.error_code() == grpc::UNAVAILABLE && channel->GetState(false) == GRPC_CHANNEL_READY))
     throw Error(error);
-  throw Error(error.code(), "the server at " + address + " is not available: " + error.what());
+  const std::string cause = error.what();
+  const bool refused = cause.find("Connection refused") != std::string::npos ||
+                       !cause.starts_with("failed to connect");
+  throw Error(error.code(),
+              "the server at " + address + " is not available: " + cause +
+                  (refused ? ""
+                           : ". If it is running, check that both ends use TLS or neither, and "
+                             "that its certificate is trusted (--ca) and names this host"));
 }
 
 const std::string& RequireUtf8(const std::string& text) {

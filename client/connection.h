@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "client/credentials.h"
 #include "ventral/v1/camera.grpc.pb.h"
 #include "ventral/v1/gallery.grpc.pb.h"
 #include "ventral/v1/recognition.grpc.pb.h"
@@ -14,7 +15,8 @@ namespace ventral {
 
 // The gRPC side of a Client, which its streams share. Private to the library.
 struct Connection {
-  Connection(std::string address, std::chrono::milliseconds timeout);
+  Connection(std::string address, std::chrono::milliseconds timeout,
+             const Credentials& credentials);
 
   // Throws a failure as Error.
   void Check(const grpc::Status& status) const;

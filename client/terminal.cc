@@ -18,12 +18,12 @@ void PrintError(const std::string& message) {
   std::cerr << "error: " << Printable(message) << '\n';
 }
 
-[[noreturn]] void FailOnFile(const std::string& verb, const std::filesystem::path& path) {
+}  // namespace
+
+void FailOnFile(const std::string& verb, const std::filesystem::path& path) {
   const std::string cause = std::system_category().message(errno);
   throw Error(Error::Code::kInvalidArgument, "cannot " + verb + " " + path.string() + ": " + cause);
 }
-
-}  // namespace
 
 int RunProgram(const std::function<int()>& program) {
   try {
@@ -42,7 +42,10 @@ bool Attempt(const std::string& subject, const std::function<void()>& work) {
     return true;
   } catch (...) {
     const Error error = CurrentError();
-    if (error.code() == Error::Code::kUnavailable) throw;
+    using enum Error::Code;
+    if (error.code() == kUnavailable || error.code() == kUnauthenticated ||
+        error.code() == kPermissionDenied)
+      throw;
     const std::string cause = error.what();
     PrintError(cause.starts_with(subject) ? cause : subject + ": " + cause);
     return false;
@@ -73,6 +76,13 @@ v1::Box ParseBox(const std::string& text) {
   box.set_width(n[2]);
   box.set_height(n[3]);
   return box;
+}
+
+std::string DescribeReceipt(const std::string& label, const v1::EnrollmentReceipt& receipt) {
+  const std::string name = '"' + Printable(label) + '"';
+  if (receipt.repeated()) return name + " was already enrolled from this; nothing was added.\n";
+  return "Enrolled " + name + ": " + Counted(receipt.views_added(), "view") + " added, " +
+         std::to_string(receipt.views_total()) + " in all.\n";
 }
 
 std::string ReadFile(const std::filesystem::path& path) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "ventral/v1/frame.pb.h"
+#include "ventral/v1/enrollment.pb.h"
 
 // What the `ventral` and `ventral-trainer` commands share.
 namespace ventral {
@@ -15,7 +15,8 @@ namespace ventral {
 int RunProgram(const std::function<int()>& program);
 
 // For one input among several. Runs `work`, and if that throws, names `subject` and the cause on
-// standard error and returns false. Losing the server is passed on, as it fails all the others too.
+// standard error and returns false. Losing the server, or access to it, is passed on, as it fails
+// all the others too.
 bool Attempt(const std::string& subject, const std::function<void()>& work);
 
 bool IsInteractive();
@@ -25,6 +26,11 @@ bool Confirm(std::string_view question);
 
 // Reads "X,Y,W,H".
 v1::Box ParseBox(const std::string& text);
+
+std::string DescribeReceipt(const std::string& label, const v1::EnrollmentReceipt& receipt);
+
+// Throws Error with the cause in errno.
+[[noreturn]] void FailOnFile(const std::string& verb, const std::filesystem::path& path);
 
 std::string ReadFile(const std::filesystem::path& path);
 void WriteFile(const std::filesystem::path& path, std::string_view bytes);

@@ -44,15 +44,19 @@ function(ventral_add_protos target root)
   set_source_files_properties(${generated} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-# ventral_test(NAME USES...) builds the current folder's sources as the test program NAME_test.
-function(ventral_test name)
+# ventral_test_program(PROGRAM USES...) builds the current folder's sources into tests/bin.
+function(ventral_test_program program)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
-  add_executable(${name}_test ${sources})
-  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
-  target_compile_options(${name}_test PRIVATE -O1)
-  target_compile_definitions(${name}_test PRIVATE VENTRAL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  set_target_properties(${name}_test PROPERTIES
+  add_executable(${program} ${sources})
+  target_link_libraries(${program} PRIVATE ${ARGN})
+  target_compile_options(${program} PRIVATE -O1)
+  set_target_properties(${program} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endfunction()
+
+# ventral_test(NAME USES...) builds them as the test program NAME_test.
+function(ventral_test name)
+  ventral_test_program(${name}_test ${ARGN} GTest::gmock_main rapidcheck)
   add_test(NAME ${name} COMMAND ${name}_test)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()

@@ -16,6 +16,8 @@ class Error : public std::runtime_error {
     kResourceExhausted,   // Past a stated limit, or overloaded.
     kDataLoss,            // A stored file is damaged.
     kUnavailable,         // Worth trying again.
+    kUnauthenticated,     // No token, or an unknown one.
+    kPermissionDenied,    // The token's role is too low.
     kCancelled,
     kInternal,
   };

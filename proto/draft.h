@@ -21,13 +21,23 @@ inline void ValidateSettings(const v1::EnrollmentSettings& settings) {
   }
 }
 
+inline StoredView ToStoredView(const v1::StoredView& view) {
+  return {view.pixels_jpeg(), view.mask_png(),
+          view.has_turn_degrees() ? std::optional(view.turn_degrees()) : std::nullopt};
+}
+
+inline v1::StoredView ToMessage(const StoredView& view) {
+  v1::StoredView message;
+  message.set_pixels_jpeg(view.pixels_jpeg);
+  message.set_mask_png(view.mask_png);
+  if (view.turn_degrees) message.set_turn_degrees(*view.turn_degrees);
+  return message;
+}
+
 inline Addition ToAddition(const v1::EnrollmentSettings& settings, const v1::Draft& draft) {
   Addition addition{settings.label(), {}, draft.model_hash(), settings.idempotency_key()};
-  for (const v1::DraftView& view : draft.views()) {
-    StoredView stored{view.pixels_jpeg(), view.mask_png(), std::nullopt};
-    if (view.has_turn_degrees()) stored.turn_degrees = view.turn_degrees();
-    addition.views.push_back({std::move(stored), view.features()});
-  }
+  for (const v1::DraftView& view : draft.views())
+    addition.views.push_back({ToStoredView(view.stored()), view.features()});
   return addition;
 }
 

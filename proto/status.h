@@ -10,4 +10,7 @@ namespace ventral {
 grpc::Status ToStatus(const Error& error);
 Error ToError(const grpc::Status& status);
 
+// Such as "NOT_FOUND".
+const char* StatusName(Error::Code code);
+
 }  // namespace ventral

@@ -34,8 +34,8 @@ v1::TrainerJob ReadSettings(EnrollStream& stream, const TrainerSetup& trainer) {
   ValidateSettings(request.settings());
   v1::TrainerJob job;
   *job.mutable_settings() = request.settings();
-  job.set_model_path(std::filesystem::absolute(trainer.model));
-  job.set_gallery_location(std::filesystem::absolute(trainer.gallery));
+  job.set_model_path(trainer.model);
+  job.set_gallery_location(trainer.gallery);
   return job;
 }
 
@@ -75,7 +75,7 @@ v1::Draft MakeDraft(grpc::ServerContext& context, EnrollStream& stream, const Tr
     *response.mutable_progress() = progress;
     stream.Write(response);
   };
-  v1::Draft draft = RunTrainerJob(trainer.program, spool.Finish(), pass_on,
+  v1::Draft draft = RunTrainerJob(trainer.program, spool.Finish(), trainer.time_limit, pass_on,
                                   [&] { return context.IsCancelled(); });
   *response.mutable_report() = draft.report();
   stream.Write(response);

@@ -16,6 +16,7 @@ struct TrainerSetup {
   std::filesystem::path program;
   std::filesystem::path model;
   std::string gallery;
+  std::chrono::seconds time_limit;
 };
 
 // Conducts one Enroll call as gallery.proto describes it. The upload is decoded only by the child

@@ -5,28 +5,33 @@
 #include <utility>
 
 #include "core/current_error.h"
+#include "proto/draft.h"
 #include "proto/status.h"
+#include "server/object_transfer.h"
 
 namespace ventral {
-namespace {
 
 template <typename Work>
-grpc::Status Handle(const char* call, const Work& work) {
+grpc::Status GalleryService::Handle(const char* call, const Work& work) {
   try {
     work();
+    spdlog::debug("{} succeeded", call);
     return grpc::Status::OK;
   } catch (...) {
+    metrics_.CountError(CurrentError());
     grpc::Status status = ToStatus(CurrentError());
     spdlog::warn("{} failed: {}", call, status.error_message());
     return status;
   }
 }
 
-}  // namespace
-
 GalleryService::GalleryService(Gallery& gallery, LiveIndex& index, Cameras& cameras,
-                               TrainerSetup trainer)
-    : gallery_(gallery), index_(index), cameras_(cameras), trainer_(std::move(trainer)) {}
+                               Metrics& metrics, TrainerSetup trainer)
+    : gallery_(gallery),
+      index_(index),
+      cameras_(cameras),
+      metrics_(metrics),
+      trainer_(std::move(trainer)) {}
 
 grpc::Status GalleryService::Enroll(grpc::ServerContext* context, EnrollStream* stream) {
   return Handle("Enroll", [&] {
@@ -90,6 +95,26 @@ grpc::Status GalleryService::DeleteView(grpc::ServerContext* /*context*/,
                                         v1::DeleteViewResponse* response) {
   return Handle("DeleteView", [&] {
     response->set_gallery_version(gallery_.RemoveView(request->label(), request->view_id()));
+    index_.Refresh();
+  });
+}
+
+grpc::Status GalleryService::ExportObject(grpc::ServerContext* /*context*/,
+                                          const v1::ExportObjectRequest* request,
+                                          v1::ExportObjectResponse* response) {
+  return Handle("ExportObject", [&] {
+    *response->mutable_object() = ventral::ExportObject(gallery_, request->label());
+  });
+}
+
+grpc::Status GalleryService::ImportObject(grpc::ServerContext* context,
+                                          const v1::ImportObjectRequest* request,
+                                          v1::ImportObjectResponse* response) {
+  return Handle("ImportObject", [&] {
+    const Quota::Lease slot = enrollments_.Take();
+    const Addition addition = ToAddition(request->object(), index_.Current()->model());
+    if (context->IsCancelled()) throw Error(Error::Code::kCancelled, "the import was cancelled");
+    *response->mutable_receipt() = ToMessage(gallery_.Add(addition));
     index_.Refresh();
   });
 }

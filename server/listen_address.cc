@@ -25,7 +25,7 @@ ListenAddress ParseListenAddress(const std::string& text) {
     if (error == std::errc() && stop == end) return address;
   }
   throw Error(Error::Code::kInvalidArgument,
-              "--listen is \"" + text + "\"; it must be HOST:PORT, such as 127.0.0.1:50051");
+              "cannot listen on \"" + text + "\"; it must be HOST:PORT, such as 127.0.0.1:50051");
 }
 
 }  // namespace ventral

@@ -42,6 +42,7 @@ void LiveIndex::Refresh() {
       spdlog::error("cannot follow the gallery: {}", failure);
     }
   }
+  following_ = last_failure_.empty();
 }
 
 void LiveIndex::Publish(std::shared_ptr<const Index> index) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <stop_token>
@@ -23,6 +24,9 @@ class LiveIndex {
   // Catches up now. If the gallery cannot be read, logs why and keeps the index that it has.
   void Refresh();
 
+  // False from a failure to read the gallery until the next success.
+  [[nodiscard]] bool IsFollowing() const { return following_; }
+
  private:
   void Publish(std::shared_ptr<const Index> index);
   void Poll(const std::stop_token& stop);
@@ -35,6 +39,8 @@ class LiveIndex {
 
   std::mutex refresh_mutex_;
   std::string last_failure_;  // So that polling does not repeat it in the log.
+
+  std::atomic<bool> following_ = true;
 
   std::jthread poller_;
 };

@@ -1,6 +1,6 @@
 #include <semaphore.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
@@ -14,58 +14,110 @@
 #include "core/text.h"
 #include "proto/transport.h"
 #include "server/config_file.h"
+#include "server/credentials_command.h"
+#include "server/log.h"
 #include "server/server.h"
 
 namespace ventral {
 namespace {
 
-constexpr int kMostThreads = 256;      // oneTBB's own limit on a small machine.
-constexpr int kLargestMinSize = 8192;  // Pixels: the side of the largest frame.
+constexpr int kMostThreads = 256;            // oneTBB's own limit on a small machine.
+constexpr int kLargestMinSize = 8192;        // Pixels: the side of the largest frame.
+constexpr int kLongestEnrollSeconds = 1500;  // Within the limit on the whole call.
+
+// After this a stop no longer waits, as for a gallery that another program holds. Nothing is lost
+// by that: a change is either committed or unacknowledged.
+constexpr int kStopSeconds = 4;
 
 sem_t stop_requested;  // Posting to a semaphore is among the few things a signal handler may do.
 
-void CatchStopSignals() {
+void Serve(const ServerOptions& options) {
+  // A full quota or a peer that has gone is an error for its caller, not the end of the server.
+  for (const int signal : {SIGXFSZ, SIGPIPE}) std::signal(signal, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, [](int) { _exit(0); });
+  const Server server(options);
   sem_init(&stop_requested, 0, 0);
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGTERM})
     std::signal(signal, [](int) { sem_post(&stop_requested); });
+  std::cout << "Listening on " << server.address() << '\n' << std::flush;
+  while (sem_wait(&stop_requested) != 0) {
   }
+  alarm(kStopSeconds);
+  spdlog::info("stopping");
 }
 
-int RunServer(int argc, char** argv) {
-  ServerOptions options{.gallery = DefaultGalleryLocation(),
-                        .model = ShippedModelPath(),
-                        .listen = kDefaultAddress,
-                        .threads = UsableCores()};
-  CLI::App app("Recognizes enrolled objects in camera frames, over gRPC.", "ventral-server");
-  app.set_version_flag("--version", VENTRAL_VERSION);
-  app.option_defaults()->always_capture_default();
-  app.add_option("--gallery", options.gallery, "The gallery file, created if absent");
-  app.add_option("--model", options.model, "The model file");
-  app.add_option("--listen", options.listen, "HOST:PORT; port 0 picks a free one");
-  app.add_flag("--insecure", options.insecure,
-               "Allow an address beyond loopback, open to anyone who can reach it");
+void AddServingFlags(CLI::App& app, ServerOptions& options) {
+  app.add_option("--gallery", options.gallery, "The gallery file, created if absent")
+      ->capture_default_str();
+  app.add_option("--model", options.model, "The model file")->capture_default_str();
+  app.add_option("--listen", options.listen, "HOST:PORT; port 0 picks a free one")
+      ->capture_default_str();
   app.add_option("--threads", options.threads, "Frames to work on at once")
-      ->check(CLI::Range(1, kMostThreads));
+      ->check(CLI::Range(1, kMostThreads))
+      ->capture_default_str();
   app.add_option("--min-size", options.min_size,
                  "Longest side of the smallest object to search for, in pixels (default: a fifth "
                  "of the frame's shorter side)")
       ->check(CLI::Range(kSmallestMinSize, kLargestMinSize));
   app.add_option("--camera", options.cameras,
                  "A V4L2 device, an RTSP or MJPEG address, or a video file; can be repeated")
-      ->type_name("NAME=SOURCE")
-      ->default_str("");
+      ->type_name("NAME=SOURCE");
+  app.add_option("--enroll-timeout", options.enroll_seconds,
+                 "Seconds after which the trainer of an upload is ended")
+      ->check(CLI::Range(1, kLongestEnrollSeconds))
+      ->capture_default_str();
+  app.add_option("--monitor", options.monitor, "Serve /livez, /readyz and /metrics over plain HTTP")
+      ->type_name("HOST:PORT");
+}
+
+void AddAccessFlags(CLI::App& app, AccessOptions& access) {
+  const auto add = [&](const char* flag, std::string& path, const char* description) {
+    app.add_option(flag, path, description)->type_name("FILE")->group("Access");
+  };
+  add("--tls-cert", access.tls_cert, "The server's certificate chain, in PEM");
+  add("--tls-key", access.tls_key, "Its key");
+  add("--recognize-token-file", access.recognize_token_file,
+      "Tokens that can look (or VENTRAL_RECOGNIZE_TOKEN)");
+  add("--manage-token-file", access.manage_token_file,
+      "Tokens that can also change and export (or VENTRAL_MANAGE_TOKEN)");
+  add("--client-ca", access.client_ca, "Also require a client certificate from this authority");
+  app.add_flag("--insecure", access.insecure,
+               "Listen beyond loopback without TLS and tokens, open to anyone")
+      ->group("Access");
+}
+
+int RunServer(int argc, char** argv) {
+  ServerOptions options;
+  options.gallery = DefaultGalleryLocation();
+  options.model = ShippedModelPath();
+  options.listen = kDefaultAddress;
+  options.threads = UsableCores();
+  std::string log_level = "info";
+  bool log_json = false;
+  CLI::App app("Recognizes enrolled objects in camera frames, over gRPC.", "ventral-server");
+  app.set_version_flag("--version", VENTRAL_VERSION);
   AddConfigFile(app);
+  AddServingFlags(app, options);
+  app.add_option("--log-level", log_level, "The least grave lines to log")
+      ->check(CLI::IsMember({"debug", "info", "warning", "error"}))
+      ->capture_default_str();
+  app.add_flag("--log-json", log_json, "Log a JSON object on each line");
+  AddAccessFlags(app, options.access);
+
+  std::string folder;
+  std::vector<std::string> hosts;
+  auto* credentials = app.add_subcommand("credentials", "Make a certificate and tokens for a LAN");
+  credentials->add_option("FOLDER", folder, "Where to write them")->required();
+  credentials
+      ->add_option("--host", hosts, "Another name or address that clients use; can be repeated")
+      ->allow_extra_args(false);
+
   app.failure_message([](const CLI::App* app, const CLI::Error& error) {
     return WithoutAddresses(CLI::FailureMessage::simple(app, error));
   });
   CLI11_PARSE(app, argc, argv);
-
-  const Server server(options);
-  CatchStopSignals();  // Only now, so that a signal still ends a long start at once.
-  std::cout << "Listening on " << server.address() << '\n' << std::flush;
-  while (sem_wait(&stop_requested) != 0) {
-  }
-  spdlog::info("stopping");
+  SetUpLog(log_level, log_json);
+  credentials->parsed() ? WriteCredentials(folder, hosts) : Serve(options);
   return 0;
 }
 
@@ -74,7 +126,7 @@ int RunServer(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    spdlog::set_default_logger(spdlog::stderr_color_mt("ventral"));
+    ventral::SetUpLog("info", false);
     return ventral::RunServer(argc, argv);
   } catch (...) {
     spdlog::error("{}", ventral::Printable(ventral::CurrentError().what()));

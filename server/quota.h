@@ -26,6 +26,8 @@ class Quota {
     return lease;
   }
 
+  [[nodiscard]] int64_t held() const { return *held_; }
+
  private:
   int64_t limit_;
   std::string refusal_;

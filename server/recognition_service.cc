@@ -28,6 +28,7 @@ grpc::ServerUnaryReactor* RecognitionService::Submit(Query::Task task,
     };
     recognizer_.pipeline.Submit(std::move(job));
   } catch (...) {
+    recognizer_.metrics.CountError(CurrentError());
     reactor->Finish(ToStatus(CurrentError()));
   }
   return reactor;

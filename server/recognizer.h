@@ -4,6 +4,7 @@
 
 #include "core/pipeline/frame_stream.h"
 #include "server/live_index.h"
+#include "server/metrics.h"
 #include "server/quota.h"
 
 namespace ventral {
@@ -16,6 +17,7 @@ struct Recognizer {
 
   Pipeline& pipeline;
   const LiveIndex& index;
+  Metrics& metrics;
   std::optional<int> min_size;  // For queries that set none.
 
   Quota streams{kMaxStreams, std::to_string(kMaxStreams) + " streams are already open"};
@@ -24,6 +26,7 @@ struct Recognizer {
 
   [[nodiscard]] std::shared_ptr<FrameStream> OpenStream(FrameStream::Options options) const {
     options.index = [this] { return index.Current(); };
+    options.on_drop = [this] { metrics.CountDrop(); };
     return std::make_shared<FrameStream>(pipeline, std::move(options));
   }
 };

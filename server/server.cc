@@ -19,6 +19,8 @@ namespace {
 // limit of its own.
 constexpr int kMaxHandlerThreads = 64;
 
+constexpr size_t kMaxBufferBytes = 1 << 30;  // For messages that are still arriving.
+
 // For calls under way at a stop; enough for a full queue of frames. Then they are cancelled.
 constexpr std::chrono::seconds kGracePeriod(2);
 
@@ -26,18 +28,21 @@ constexpr std::chrono::seconds kGracePeriod(2);
 
 struct Server::Parts {
   Parts(const ServerOptions& options, const std::vector<CameraSpec>& camera_specs)
-      : pipeline({.threads = options.threads}),
+      : pipeline({.threads = options.threads,
+                  .on_result = [this](const FrameResult& result) { metrics.CountFrame(result); }}),
         model(Model::Load(options.model)),
         gallery(OpenGallery(options.gallery)),
         index(*gallery, model),
-        recognizer{pipeline, index, options.min_size},
+        recognizer{pipeline, index, metrics, options.min_size},
         cameras(camera_specs, recognizer),
         recognition_service(recognizer),
         camera_service(cameras, recognizer.streams),
-        gallery_service(*gallery, index, cameras,
-                        {ProgramFolder() / "ventral-trainer", options.model, options.gallery}) {}
+        gallery_service(*gallery, index, cameras, metrics,
+                        {ProgramFolder() / "ventral-trainer", options.model, options.gallery,
+                         std::chrono::seconds(options.enroll_seconds)}) {}
 
-  Pipeline pipeline;  // First, so that its thread limit also holds while the index loads.
+  Metrics metrics;
+  Pipeline pipeline;  // Early, so that its thread limit also holds while the index loads.
   std::shared_ptr<const Model> model;
   std::unique_ptr<Gallery> gallery;
   LiveIndex index;
@@ -51,26 +56,25 @@ struct Server::Parts {
 
 Server::Server(const ServerOptions& options) {
   const ListenAddress listen = ParseListenAddress(options.listen);
-  if (!listen.IsLoopback() && !options.insecure) {
-    throw Error(Error::Code::kInvalidArgument,
-                "refusing to listen on " + options.listen +
-                    ": anyone who reaches it could read and change the gallery. Use 127.0.0.1, or "
-                    "pass --insecure on a network that you trust");
-  }
-  parts_ = std::make_unique<Parts>(options, ParseCameraSpecs(options.cameras));
+  const auto credentials = MakeCredentials(options.access, listen);
+  const std::vector<CameraSpec> camera_specs = ParseCameraSpecs(options.cameras);
+  if (!options.monitor.empty())
+    monitor_.emplace(options.monitor);  // Alive while the gallery loads.
+  parts_ = std::make_unique<Parts>(options, camera_specs);
 
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   int port = 0;
-  builder.AddListeningPort(options.listen, grpc::InsecureServerCredentials(), &port);
+  builder.AddListeningPort(options.listen, credentials, &port);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers would share a port.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveMs);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);  // Clients may ping as they like.
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
-  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxHandlerThreads));
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().Resize(kMaxBufferBytes).SetMaxThreads(kMaxHandlerThreads));
   builder.RegisterService(&parts_->recognition_service);
   builder.RegisterService(&parts_->camera_service);
   builder.RegisterService(&parts_->gallery_service);
@@ -86,9 +90,13 @@ Server::Server(const ServerOptions& options) {
     parts_->server->GetHealthCheckService()->SetServingStatus(name, true);
   }
   address_ = listen.host + ":" + std::to_string(port);
+  if (monitor_)
+    monitor_->SetReady(
+        [this] { return parts_->metrics.Render(parts_->recognizer, parts_->cameras); });
 }
 
 Server::~Server() {
+  if (monitor_) monitor_->SetReady(nullptr);
   parts_->server->GetHealthCheckService()->Shutdown();
   parts_->server->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
 }

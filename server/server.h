@@ -5,16 +5,22 @@
 #include <string>
 #include <vector>
 
+#include "server/access.h"
+#include "server/monitor.h"
+
 namespace ventral {
 
 struct ServerOptions {
   std::string gallery;
   std::string model;
   std::string listen;
-  bool insecure = false;  // Allows `listen` to be other than loopback.
+  AccessOptions access;
+  std::string monitor;  // HOST:PORT for probes and metrics, or empty for none.
   int threads = 1;
-  std::optional<int> min_size = std::nullopt;  // For requests that set none.
-  std::vector<std::string> cameras = {};       // NAME=SOURCE.
+  std::optional<int> min_size;       // For requests that set none.
+  std::vector<std::string> cameras;  // NAME=SOURCE.
+  // An ordinary video takes seconds, but the trainer runs at low priority and may get little CPU.
+  int enroll_seconds = 600;
 };
 
 // Serves from construction to destruction. It listens only once it can recognize.
@@ -28,6 +34,7 @@ class Server {
 
  private:
   struct Parts;
+  std::optional<Monitor> monitor_;
   std::unique_ptr<Parts> parts_;
   std::string address_;
 };

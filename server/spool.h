@@ -1,36 +1,29 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
-#include <string>
 
+#include "core/unnamed_file.h"
 #include "ventral/v1/trainer_job.pb.h"
 
 namespace ventral {
 
-// An upload on disk, in a private temporary folder that goes when this does. Files are numbered:
-// the client's names never reach the file system. Throws Error past the limits of an upload.
+// An upload on disk, as the trainer's input (see trainer_job.proto). The file has no name, so that
+// nothing is left of it however the server ends. Throws Error past the limits of an upload.
 class Spool {
  public:
-  explicit Spool(v1::TrainerJob job);
-  Spool(const Spool&) = delete;
-  Spool& operator=(const Spool&) = delete;
-  ~Spool();
+  explicit Spool(const v1::TrainerJob& job);
 
   void StartFile(const v1::EnrollmentFile& file);
   void Append(const std::string& bytes);
 
-  // Writes the job, with the files added to it, beside them. Returns its path.
-  std::filesystem::path Finish();
+  // Returns a descriptor to read it all from, which lasts as long as this.
+  int Finish();
 
  private:
-  void Open(const std::string& name);
-  void Write(const std::string& bytes);
+  void Write(const google::protobuf::MessageLite& message);
 
-  v1::TrainerJob job_;
-  std::filesystem::path folder_;
-  std::ofstream file_;
+  UnnamedFile file_;
+  int files_ = 0;
   uint64_t bytes_ = 0;
 };
 

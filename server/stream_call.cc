@@ -55,6 +55,7 @@ class StreamCall final : public StreamReactor, public std::enable_shared_from_th
     try {
       work();
     } catch (...) {
+      recognizer_.metrics.CountError(CurrentError());
       const std::scoped_lock lock(mutex_);
       End(ToStatus(CurrentError()));
     }

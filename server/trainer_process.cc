@@ -17,23 +17,22 @@
 namespace ventral {
 namespace {
 
-// An ordinary video takes seconds, but the child runs at low priority and may get little CPU.
-constexpr std::chrono::minutes kJobTimeLimit(10);
 constexpr int kGiveUpCheckMs = 50;  // How soon an abandoned job stops costing work.
 
 // A running trainer, read as the stream of its standard output.
 class TrainerOutput final : public google::protobuf::io::CopyingInputStream {
  public:
-  TrainerOutput(std::string program, std::string job_file, std::function<bool()> give_up)
+  TrainerOutput(std::string program, int input, std::function<bool()> give_up)
       : give_up_(std::move(give_up)) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) FailToStart(errno);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     std::string command = "job";
-    const std::array<char*, 4> argv = {program.data(), command.data(), job_file.data(), nullptr};
+    const std::array<char*, 3> argv = {program.data(), command.data(), nullptr};
     const int error = posix_spawn(&child_, argv[0], &actions, nullptr, argv.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
@@ -74,12 +73,13 @@ class TrainerOutput final : public google::protobuf::io::CopyingInputStream {
 
 }  // namespace
 
-v1::Draft RunTrainerJob(const std::filesystem::path& program, const std::filesystem::path& job_file,
+v1::Draft RunTrainerJob(const std::filesystem::path& program, int input,
+                        std::chrono::seconds time_limit,
                         const std::function<void(const v1::EnrollmentProgress&)>& on_progress,
                         const std::function<bool()>& abandoned) {
-  const auto deadline = std::chrono::steady_clock::now() + kJobTimeLimit;
+  const auto deadline = std::chrono::steady_clock::now() + time_limit;
   const auto overdue = [&] { return std::chrono::steady_clock::now() > deadline; };
-  TrainerOutput output(program, job_file, [&] { return abandoned() || overdue(); });
+  TrainerOutput output(program, input, [&] { return abandoned() || overdue(); });
   google::protobuf::io::CopyingInputStreamAdaptor events(&output);
 
   for (v1::JobEvent event;
@@ -95,8 +95,8 @@ v1::Draft RunTrainerJob(const std::filesystem::path& program, const std::filesys
   if (abandoned()) throw Error(Error::Code::kCancelled, "the enrollment was cancelled");
   if (overdue()) {
     throw Error(Error::Code::kResourceExhausted, "the enrollment took more than " +
-                                                     std::to_string(kJobTimeLimit.count()) +
-                                                     " minutes; send a shorter video");
+                                                     std::to_string(time_limit.count()) +
+                                                     " seconds; send a shorter video");
   }
   throw Error(Error::Code::kInternal, "the trainer crashed or was killed; nothing was stored");
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 
@@ -7,9 +8,11 @@
 
 namespace ventral {
 
-// Runs `program job JOB_FILE` as a child process and returns its draft. Throws Error if the job
+// Runs `program job` as a child process that reads `input`, and returns its draft.
+// Throws Error if the job
 // fails, crashes, takes too long or is abandoned; the child is gone by then.
-v1::Draft RunTrainerJob(const std::filesystem::path& program, const std::filesystem::path& job_file,
+v1::Draft RunTrainerJob(const std::filesystem::path& program, int input,
+                        std::chrono::seconds time_limit,
                         const std::function<void(const v1::EnrollmentProgress&)>& on_progress,
                         const std::function<bool()>& abandoned);
 

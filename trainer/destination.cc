@@ -12,7 +12,8 @@ namespace {
 
 class ServerDestination final : public Destination {
  public:
-  explicit ServerDestination(const std::string& address) : client_(address) {}
+  ServerDestination(const std::string& address, const Credentials& credentials)
+      : client_(address, credentials) {}
 
   std::optional<v1::EnrollmentReceipt> Enroll(const Upload& upload) override {
     return client_.Enroll(upload);
@@ -47,7 +48,8 @@ class GalleryDestination final : public Destination {
 }  // namespace
 
 std::unique_ptr<Destination> OpenDestination(const DestinationOptions& options) {
-  if (options.server) return std::make_unique<ServerDestination>(*options.server);
+  if (options.server)
+    return std::make_unique<ServerDestination>(*options.server, options.credentials);
   return std::make_unique<GalleryDestination>(options.gallery.value_or(DefaultGalleryLocation()),
                                               options.model.value_or(ShippedModelPath()));
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "client/credentials.h"
 #include "client/upload.h"
 
 namespace ventral {
@@ -19,6 +20,7 @@ struct DestinationOptions {
   std::optional<std::string> server;
   std::optional<std::string> gallery;
   std::optional<std::string> model;
+  Credentials credentials;
 };
 
 std::unique_ptr<Destination> OpenDestination(const DestinationOptions& options);

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "client/command_line.h"
 #include "trainer/destination.h"
 
 namespace ventral {
@@ -13,6 +14,7 @@ inline void AddDestinationFlags(CLI::App& command, DestinationOptions& options) 
                                    "The model to compute features with (default: the shipped one)");
   command.add_option("--server", options.server, "Send to the server at HOST:PORT instead")
       ->excludes(gallery, model);
+  AddCredentialFlags(command, options.credentials);
 }
 
 }  // namespace ventral

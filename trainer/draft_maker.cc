@@ -7,6 +7,7 @@
 #include "core/recognition/index_loader.h"
 #include "core/text.h"
 #include "proto/box.h"
+#include "proto/draft.h"
 #include "trainer/look_alikes.h"
 
 namespace ventral {
@@ -37,11 +38,9 @@ Enrollment CutOutUpload(const Upload& upload) {
 }
 
 v1::DraftView ToDraftView(const ChosenView& chosen, const Model& model) {
-  const StoredView stored = EncodeView(chosen.cut_out);
+  const StoredView stored = EncodeView(chosen.cut_out, chosen.turn_degrees);
   v1::DraftView view;
-  view.set_pixels_jpeg(stored.pixels_jpeg);
-  view.set_mask_png(stored.mask_png);
-  if (chosen.turn_degrees) view.set_turn_degrees(*chosen.turn_degrees);
+  *view.mutable_stored() = ToMessage(stored);
   view.set_features(DescribeView(model, DecodeView(stored)));
   return view;
 }

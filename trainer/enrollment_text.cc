@@ -35,13 +35,4 @@ std::string DescribeReport(const v1::EnrollmentReport& report) {
   return text;
 }
 
-std::string DescribeReceipt(const std::string& label, const v1::EnrollmentReceipt& receipt) {
-  if (receipt.repeated()) {
-    return fmt::format("\"{}\" was already enrolled with this key; nothing was added.\n",
-                       Printable(label));
-  }
-  return fmt::format("Enrolled \"{}\": {} added, {} in all.\n", Printable(label),
-                     Counted(receipt.views_added(), "view"), receipt.views_total());
-}
-
 }  // namespace ventral

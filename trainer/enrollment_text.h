@@ -11,6 +11,5 @@ namespace ventral {
 void ShowProgress(const v1::EnrollmentProgress& progress);
 
 std::string DescribeReport(const v1::EnrollmentReport& report);
-std::string DescribeReceipt(const std::string& label, const v1::EnrollmentReceipt& receipt);
 
 }  // namespace ventral

@@ -1,52 +1,94 @@
 #include "trainer/job.h"
 
+#include <google/protobuf/io/zero_copy_stream_impl.h>
 #include <google/protobuf/util/delimited_message_util.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <deque>
 
-#include "client/terminal.h"
 #include "core/current_error.h"
+#include "core/media/input.h"
+#include "core/media/video_reader.h"
+#include "core/unnamed_file.h"
 #include "proto/status.h"
 #include "trainer/draft_maker.h"
 
 namespace ventral {
 namespace {
 
-constexpr int kNiceness = 10;                // About a tenth of a core that recognition wants.
-constexpr rlim_t kMemoryBytes = 4ULL << 30;  // Several times what the largest photo or video needs.
+constexpr int kNiceness = 10;         // About a tenth of a core that recognition wants.
+constexpr int kMaxVideoMinutes = 15;  // A longer one could hardly be decoded in time.
 
 // Each call fails only where a tighter limit already holds.
 void LimitThisProcess() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpriority(PRIO_PROCESS, 0, kNiceness);
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;  // Each uploaded file is held open.
+  setrlimit(RLIMIT_NOFILE, &files);
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // These reserve terabytes.
+  constexpr rlim_t kMemoryBytes = 4ULL
+                                  << 30;  // Several times what the largest photo or video needs.
   const rlimit memory{kMemoryBytes, kMemoryBytes};
   setrlimit(RLIMIT_DATA, &memory);
+#endif
 }
 
 void Emit(const v1::JobEvent& event) {
   google::protobuf::util::SerializeDelimitedToFileDescriptor(event, STDOUT_FILENO);
 }
 
-// The client knows its files by its own names.
-std::string WithClientNames(std::string text, const v1::TrainerJob& job) {
-  for (const v1::SpooledFile& spooled : job.files()) {
-    const size_t at = text.find(spooled.spool_name());
-    if (at != std::string::npos && !spooled.file().name().empty()) {
-      text.replace(at, spooled.spool_name().size(), spooled.file().name());
-    }
+struct ReceivedFile {
+  v1::EnrollmentFile header;
+  UnnamedFile content;
+};
+using ReceivedFiles = std::deque<ReceivedFile>;
+
+v1::TrainerJob ReadInput(ReceivedFiles& files) {
+  using google::protobuf::util::ParseDelimitedFromZeroCopyStream;
+  google::protobuf::io::FileInputStream input(STDIN_FILENO);
+  v1::TrainerJob job;
+  bool whole = ParseDelimitedFromZeroCopyStream(&job, &input, nullptr);
+  for (v1::EnrollRequest step; whole && ParseDelimitedFromZeroCopyStream(&step, &input, &whole);
+       step.Clear()) {
+    if (step.has_file()) files.emplace_back().header = step.file();
+    files.at(files.size() - 1).content.Append(step.chunk());
+    whole = true;
+  }
+  if (!whole) throw Error(Error::Code::kInternal, "the trainer cannot read the upload");
+  return job;
+}
+
+// The client knows its files by its own names. From the last, as one path can start with another.
+std::string WithClientNames(std::string text, const ReceivedFiles& files) {
+  for (size_t i = files.size(); i-- > 0;) {
+    const std::string path = files[i].content.path();
+    const size_t at = text.find(path);
+    if (at == std::string::npos) continue;
+    const std::string& name = files[i].header.name();
+    return text.replace(at, path.size(), name.empty() ? "file " + std::to_string(i + 1) : name);
   }
   return text;
 }
 
-v1::Draft DraftJob(const v1::TrainerJob& job) {
+void CheckDuration(const std::string& path) {
+  if (IsStill(path) || VideoReader(path).stated_seconds() <= 60 * kMaxVideoMinutes) return;
+  throw Error(Error::Code::kResourceExhausted, path + ": the video is longer than " +
+                                                   std::to_string(kMaxVideoMinutes) +
+                                                   " minutes; cut it down to a turn or two");
+}
+
+v1::Draft DraftJob(const v1::TrainerJob& job, const ReceivedFiles& files) {
   Upload upload;
   upload.settings = job.settings();
-  for (const v1::SpooledFile& spooled : job.files()) {
-    upload.files.push_back({spooled.spool_name(), std::nullopt});
-    if (spooled.file().has_box()) upload.files.back().box = spooled.file().box();
+  for (const auto& [header, content] : files) {
+    CheckDuration(content.path());
+    upload.files.push_back(
+        {content.path(), header.has_box() ? std::optional(header.box()) : std::nullopt});
   }
   upload.on_progress = [](const v1::EnrollmentProgress& progress) {
     v1::JobEvent event;
@@ -56,28 +98,23 @@ v1::Draft DraftJob(const v1::TrainerJob& job) {
   const auto gallery = OpenGallery(job.gallery_location(), GalleryAccess::kReadOnly);
   v1::Draft draft = MakeDraft(upload, Model::Load(job.model_path()), *gallery);
   v1::EnrollmentReport& report = *draft.mutable_report();
-  for (std::string& advice : *report.mutable_advice()) advice = WithClientNames(advice, job);
-  for (v1::ViewOrigin& view : *report.mutable_views()) {
-    view.set_file(WithClientNames(view.file(), job));
-  }
+  for (std::string& advice : *report.mutable_advice()) advice = WithClientNames(advice, files);
+  for (v1::ViewOrigin& view : *report.mutable_views())
+    view.set_file(WithClientNames(view.file(), files));
   return draft;
 }
 
 }  // namespace
 
-void RunJob(const std::filesystem::path& job_file) {
+void RunJob() {
   LimitThisProcess();
-  v1::TrainerJob job;
-  if (!job.ParseFromString(ReadFile(job_file))) {
-    throw Error(Error::Code::kInvalidArgument, job_file.string() + " is not a job");
-  }
-  std::filesystem::current_path(job_file.parent_path());
+  ReceivedFiles files;
   v1::JobEvent event;
   try {
-    *event.mutable_draft() = DraftJob(job);
+    *event.mutable_draft() = DraftJob(ReadInput(files), files);
   } catch (...) {
     const Error error = CurrentError();
-    const grpc::Status status = ToStatus({error.code(), WithClientNames(error.what(), job)});
+    const grpc::Status status = ToStatus({error.code(), WithClientNames(error.what(), files)});
     event.mutable_failure()->set_code(status.error_code());
     event.mutable_failure()->set_message(status.error_message());
   }

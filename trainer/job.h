@@ -1,11 +1,8 @@
 #pragma once
 
-#include <filesystem>
-
 namespace ventral {
 
-// The child's side of an upload to the server, as trainer_job.proto describes it. Lowers this
-// process's priority and limits its memory, so that recognition is not disturbed.
-void RunJob(const std::filesystem::path& job_file);
+// What the server runs for an upload, over standard input and output as trainer_job.proto says.
+void RunJob();
 
 }  // namespace ventral

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include "client/command_line.h"
 #include "client/terminal.h"
 #include "trainer/enroll_command.h"
 #include "trainer/evaluate_command.h"
@@ -20,12 +21,8 @@ int main(int argc, char** argv) {
     ventral::AddEvaluateCommand(app);
 
     // Only the server runs this one, so the empty group keeps it out of the help.
-    std::string job_file;
-    auto* job = app.add_subcommand("job")->group("");
-    job->add_option("FILE", job_file)->required();
-    job->callback([&] { ventral::RunJob(job_file); });
+    app.add_subcommand("job")->group("")->callback(ventral::RunJob);
 
-    CLI11_PARSE(app, argc, argv);
-    return 0;
+    return ventral::RunCommandLine(app, argc, argv);
   });
 }

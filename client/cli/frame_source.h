@@ -9,8 +9,6 @@
 
 namespace ventral {
 
-v1::Frame ToRawFrame(const cv::Mat& bgr);
-
 // The frames of one still or video, ready to send. A still goes as it is, for the server to decode.
 class FrameSource {
  public:

@@ -107,7 +107,7 @@ class LookRun {
                                               std::exchange(first_row_, false)))
               << std::flush;
     if (!output_) return;
-    cv::Mat bgr = source.frames_per_second ? flight.bgr : ReadImage(source.path).bgr;
+    cv::Mat bgr = source.frames_per_second ? flight.bgr : ReadImage(source.path).Flat();
     Annotate(response, bgr);
     if (source.frames_per_second) {
       output_->WriteVideoFrame(source.path, flight.index, *source.frames_per_second, bgr);

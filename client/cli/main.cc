@@ -3,10 +3,11 @@
 #include "client/cli/look_command.h"
 #include "client/cli/objects_commands.h"
 #include "client/cli/status_command.h"
+#include "client/cli/transfer_commands.h"
 #include "client/cli/watch_command.h"
+#include "client/command_line.h"
 #include "client/terminal.h"
 #include "client/web/web_server.h"
-#include "core/text.h"
 
 namespace ventral {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 // Everything that the command line can set.
 struct Arguments {
   std::string server = kDefaultAddress;
+  Credentials credentials;
   bool json = false;
   double wait_seconds = 0;
   LookArguments look;
@@ -24,6 +26,11 @@ struct Arguments {
   std::optional<int64_t> view_id;
   std::string thumbnail_folder;
   bool yes = false;
+  std::vector<std::string> labels;
+  std::string export_file;
+  bool all_done = true;
+
+  [[nodiscard]] Client Connect() const { return {server, credentials}; }
 };
 
 void AddStatus(CLI::App& app, Arguments& a) {
@@ -31,7 +38,7 @@ void AddStatus(CLI::App& app, Arguments& a) {
   status->add_flag("--json", a.json, "Print JSON");
   status->add_option("--wait", a.wait_seconds, "Give a starting server this many seconds")
       ->check(CLI::Range(0, 86'400));
-  status->callback([&a] { PrintStatus(a.server, a.wait_seconds, a.json); });
+  status->callback([&a] { PrintStatus(a.server, a.credentials, a.wait_seconds, a.json); });
 }
 
 void AddSearchFlags(CLI::App& command, SearchArguments& search) {
@@ -56,18 +63,18 @@ void AddLive(CLI::App& app, Arguments& a) {
       ->check(CLI::PositiveNumber);
   watch->add_flag("--no-tracking", a.watch.no_tracking, "Answer each frame by itself");
   AddSearchFlags(*watch, a.watch.search);
-  watch->callback([&a] { Watch(Client(a.server), a.watch); });
+  watch->callback([&a] { Watch(a.Connect(), a.watch); });
 
   auto* cameras = app.add_subcommand("cameras", "List the server's cameras and their states");
   cameras->add_flag("--json", a.json, "Print one line of JSON for each camera");
-  cameras->callback([&a] { PrintCameras(Client(a.server), a.json); });
+  cameras->callback([&a] { PrintCameras(a.Connect(), a.json); });
 
   auto* web = app.add_subcommand("web", "Serve a page on localhost to watch, teach and manage");
   web->add_option("--port", a.web.port, "The page's port; 0 picks a free one")
       ->capture_default_str();
   web->add_flag("!--no-open", a.web.open_browser, "Do not open a browser");
   web->callback([&a] {
-    Client client(a.server);
+    Client client = a.Connect();
     ServeWeb(client, a.web);
   });
 }
@@ -88,26 +95,39 @@ void AddObjects(CLI::App& app, Arguments& a) {
 
   auto* list = objects->add_subcommand("list", "List the objects");
   list->add_flag("--json", a.json, "Print one line of JSON for each object");
-  list->callback([&a] { ListObjects(Client(a.server), a.json); });
+  list->callback([&a] { ListObjects(a.Connect(), a.json); });
 
   auto* show = objects->add_subcommand("show", "List an object's views");
   show->add_option("LABEL", a.label, "The object")->required();
   show->add_flag("--json", a.json, "Print one line of JSON for each view");
   show->add_option("-o,--output", a.thumbnail_folder, "Write each view's thumbnail to this folder");
-  show->callback([&a] { ShowObject(Client(a.server), a.label, a.json, a.thumbnail_folder); });
+  show->callback([&a] { ShowObject(a.Connect(), a.label, a.json, a.thumbnail_folder); });
 
   auto* rename = objects->add_subcommand("rename", "Give an object another label");
   rename->add_option("LABEL", a.label, "The object")->required();
   rename->add_option("NEW_LABEL", a.new_label, "A label that is not taken")->required();
-  rename->callback([&a] { Client(a.server).RenameObject(a.label, a.new_label); });
+  rename->callback([&a] { a.Connect().RenameObject(a.label, a.new_label); });
 
   auto* remove = objects->add_subcommand("remove", "Delete an object, or one view of it");
   remove->add_option("LABEL", a.label, "The object")->required();
   remove->add_option("--view", a.view_id, "Delete only the view with this id");
   remove->add_flag("-y,--yes", a.yes, "Do not ask first");
   remove->callback([&a] {
-    Client client(a.server);
+    Client client = a.Connect();
     RemoveObject(client, a.label, a.view_id, a.yes);
+  });
+
+  auto* save =
+      objects->add_subcommand("export", "Write objects to a file, for a backup or another server");
+  save->add_option("LABEL", a.labels, "The objects (default: all)");
+  save->add_option("-o,--output", a.export_file, "The file to write")->required();
+  save->callback([&a] { ExportObjects(a.Connect(), a.labels, a.export_file); });
+
+  auto* load = objects->add_subcommand("import", "Add the objects of an export");
+  load->add_option("FILE", a.export_file, "From `objects export`")->required();
+  load->callback([&a] {
+    Client client = a.Connect();
+    a.all_done = ImportObjects(client, a.export_file);
   });
 }
 
@@ -118,23 +138,20 @@ int RunClient(int argc, char** argv) {
   app.add_option("--server", a.server, "The server's HOST:PORT")
       ->envname("VENTRAL_SERVER")
       ->capture_default_str();
+  AddCredentialFlags(app, a.credentials);
   app.require_subcommand(1)->fallthrough();
 
-  bool all_read = true;
   AddStatus(app, a);
   AddLook(app, a, "recognize", "Search each frame for enrolled objects")->callback([&] {
-    all_read = RecognizeInputs(Client(a.server), a.look);
+    a.all_done = RecognizeInputs(a.Connect(), a.look);
   });
   AddLook(app, a, "classify", "Take each frame to show one object, and rank the labels")
-      ->callback([&] { all_read = ClassifyInputs(Client(a.server), a.look); });
+      ->callback([&] { a.all_done = ClassifyInputs(a.Connect(), a.look); });
   AddLive(app, a);
   AddObjects(app, a);
 
-  app.failure_message([](const CLI::App* app, const CLI::Error& error) {
-    return WithoutAddresses(CLI::FailureMessage::simple(app, error));
-  });
-  CLI11_PARSE(app, argc, argv);
-  return all_read ? 0 : 1;
+  const int status = RunCommandLine(app, argc, argv);
+  return a.all_done ? status : 1;
 }
 
 }  // namespace

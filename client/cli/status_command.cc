@@ -15,8 +15,9 @@ constexpr std::chrono::seconds kStatusTimeout(5);  // The answer takes no work.
 
 }  // namespace
 
-void PrintStatus(const std::string& address, double wait_seconds, bool json) {
-  const Client client(address, kStatusTimeout);
+void PrintStatus(const std::string& address, const Credentials& credentials, double wait_seconds,
+                 bool json) {
+  const Client client(address, kStatusTimeout, credentials);
   // If this fails, the next call says why.
   std::ignore = client.WaitUntilReady(std::chrono::milliseconds(std::lround(wait_seconds * 1000)));
   const v1::GetServerInfoResponse info = client.GetServerInfo();

@@ -7,7 +7,8 @@
 namespace ventral {
 
 // Throws Error if the server is not ready within `wait_seconds`.
-void PrintStatus(const std::string& address, double wait_seconds, bool json);
+void PrintStatus(const std::string& address, const Credentials& credentials, double wait_seconds,
+                 bool json);
 
 void PrintCameras(const Client& client, bool json);
 

@@ -29,7 +29,7 @@ void SendFile(const std::string& path, bool paced, const std::stop_token& stop,
     const auto taken = start + std::chrono::duration_cast<Clock::duration>(
                                    std::chrono::duration<double>(item->seconds));
     if (paced && !SleepUnlessStopped(taken - Clock::now(), stop)) return;
-    if (paced && item->bgr.empty()) item->bgr = ReadImage(path).bgr;
+    if (paced && item->bgr.empty()) item->bgr = ReadImage(path).Flat();
     if (!send(std::move(item->frame), item->bgr, taken)) return;
   }
 }

@@ -9,6 +9,7 @@
 
 #include "client/web/routes.h"
 #include "core/installation.h"
+#include "proto/http.h"
 
 namespace ventral {
 namespace {
@@ -50,14 +51,7 @@ void OpenBrowser(std::string url) {
 void ServeWeb(Client& client, const WebOptions& options) {
   httplib::Server server;
   server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
-  server.set_tcp_nodelay(true);
-  // On a connection that stayed open, the body of a refused request would be read as the next one.
-  server.set_keep_alive_max_count(1);
   server.set_payload_max_length(kMaxBodyBytes);
-  server.set_socket_options([](socket_t socket) {  // In place of SO_REUSEPORT, which shares a port.
-    const int yes = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
-  });
   server.set_default_headers(
       {{"Content-Security-Policy",
         "default-src 'self'; img-src 'self' data: blob:; media-src blob:; frame-ancestors 'none'"},
@@ -76,11 +70,7 @@ void ServeWeb(Client& client, const WebOptions& options) {
   AddLiveRoutes(server, client);
   AddEnrollRoutes(server, client);
 
-  const int port = options.port == 0 ? server.bind_to_any_port(kLoopback) : options.port;
-  if (port < 0 || (options.port != 0 && !server.bind_to_port(kLoopback, port))) {
-    throw Error(Error::Code::kUnavailable,
-                "port " + std::to_string(options.port) + " is in use; choose another with --port");
-  }
+  const int port = BindHttp(server, kLoopback, options.port);
   server.set_pre_routing_handler(
       [port](const httplib::Request& request, httplib::Response& response) {
         if (IsFromOwnPage(request, port) && HasPlainBody(request))

@@ -102,9 +102,9 @@ Harvest HarvestVideo(const EnrollmentInput& video, const HarvestProgress& progre
   Harvest harvest;
   harvest.frames_read = footage.frames_read;
   if (found < kWellFoundShare) {
-    harvest.advice.push_back(
-        "The object was found in only " + std::to_string(cvRound(100 * found)) + "% of " +
-        video.path.filename().string() + ". Keep all of it in the frame, and move it slowly.");
+    harvest.advice.push_back("The object was found in only " +
+                             std::to_string(cvRound(100 * found)) + "% of " + video.path.string() +
+                             ". Keep all of it in the frame, and move it slowly.");
   }
   for (const size_t i : trusted) {
     const cv::Mat detail = DecodeImage(footage.jpegs[i]).bgr;

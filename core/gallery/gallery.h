@@ -41,7 +41,8 @@ struct NewView {
   std::string features;  // Under Addition::model_hash, or empty to leave them to the next reader.
 };
 
-// Views to add to an object, which is created if need be.
+// Views to add to an object, which is created if need be. Those that it has already, byte for byte,
+// are left out, so that a retry is harmless even without a key.
 struct Addition {
   std::string label;
   std::vector<NewView> views;
@@ -54,7 +55,7 @@ struct Receipt {
   int views_added = 0;
   int views_total = 0;
   uint64_t version = 0;
-  bool repeated = false;  // The key was known, and this is the first addition's receipt.
+  bool repeated = false;  // Nothing was added. For a known key, the rest is the first receipt.
 };
 
 // The store of enrolled objects. Thread-safe, and may be shared between processes. A change is

@@ -17,13 +17,15 @@ void Check(sqlite3* database, int result) {
     throw Error(code, std::string(file != nullptr ? file : "the gallery") + " " + what + " (" +
                           sqlite3_errmsg(database) + ")");
   };
-  switch (result) {
+  // A quota that is used up comes as a failed write.
+  const int detail = sqlite3_extended_errcode(database);
+  switch (detail == SQLITE_IOERR_WRITE || detail == SQLITE_IOERR_SHMSIZE ? SQLITE_FULL : result) {
     case SQLITE_NOTADB:
       return fail(Error::Code::kFailedPrecondition, "is not a Ventral gallery");
     case SQLITE_CORRUPT:
       return fail(Error::Code::kDataLoss, "is damaged");
     case SQLITE_FULL:
-      return fail(Error::Code::kResourceExhausted, "cannot grow");
+      return fail(Error::Code::kResourceExhausted, "cannot grow: the disk is full or failing");
     case SQLITE_BUSY:
       return fail(Error::Code::kUnavailable, "is held by another program");
     case SQLITE_READONLY:

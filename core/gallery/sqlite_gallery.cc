@@ -61,12 +61,20 @@ class SqliteGallery final : public Gallery {
     database_.Run("INSERT OR IGNORE INTO objects (label) VALUES (?)", addition.label);
     const int64_t object = RequireObject(addition.label);
     const size_t held = ListViews(object).size();
-    CheckRoomForViews(addition, held);
-    for (const NewView& view : addition.views) InsertView(object, view, addition.model_hash);
+    std::vector<const NewView*> fresh;
+    for (const NewView& view : addition.views) {
+      if (!database_.Run(
+              "SELECT 1 FROM views WHERE object_id = ? AND pixels_jpeg = ? AND mask_png = ?",
+              object, Blob{view.stored.pixels_jpeg}, Blob{view.stored.mask_png}))
+        fresh.push_back(&view);
+    }
+    CheckRoomForViews(addition.label, held, fresh.size());
+    for (const NewView* view : fresh) InsertView(object, *view, addition.model_hash);
 
-    const Receipt receipt{.views_added = static_cast<int>(addition.views.size()),
-                          .views_total = static_cast<int>(held + addition.views.size()),
-                          .version = RaiseVersion()};
+    const Receipt receipt{.views_added = static_cast<int>(fresh.size()),
+                          .views_total = static_cast<int>(held + fresh.size()),
+                          .version = fresh.empty() ? ReadVersion() : RaiseVersion(),
+                          .repeated = fresh.empty()};
     if (!addition.key.empty()) {
       database_.Run("INSERT INTO receipts VALUES (?, ?, ?, ?, ?)", addition.key, addition.label,
                     receipt.views_added, receipt.views_total, receipt.version);
@@ -186,11 +194,11 @@ class SqliteGallery final : public Gallery {
                    .repeated = true};
   }
 
-  static void CheckRoomForViews(const Addition& addition, size_t held) {
-    if (held + addition.views.size() <= kMaxViewsPerObject) return;
+  static void CheckRoomForViews(const std::string& label, size_t held, size_t more) {
+    if (held + more <= kMaxViewsPerObject) return;
     throw Error(Error::Code::kResourceExhausted,
-                "\"" + addition.label + "\" has " + std::to_string(held) + " views, and " +
-                    std::to_string(addition.views.size()) + " more would pass the limit of " +
+                "\"" + label + "\" has " + std::to_string(held) + " views, and " +
+                    std::to_string(more) + " more would pass the limit of " +
                     std::to_string(kMaxViewsPerObject) + "; remove some views or add fewer");
   }
 

@@ -25,7 +25,7 @@ void CheckEncoded(bool ok) {
 }
 
 void CheckIntact(bool ok) {
-  if (!ok) throw Error(Error::Code::kDataLoss, "a view in the gallery is damaged");
+  if (!ok) throw Error(Error::Code::kDataLoss, "a stored view is damaged");
 }
 
 // Without chroma subsampling, as the model reads color.

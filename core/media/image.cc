@@ -29,6 +29,17 @@ std::string LastSystemError() { return std::generic_category().message(errno); }
 
 }  // namespace
 
+cv::Mat Image::Flat() const {
+  constexpr int kGray = 128;
+  if (alpha.empty()) return bgr;
+  cv::Mat flat(bgr.size(), CV_8UC3);
+  for (int y = 0; y < bgr.rows; ++y) {
+    for (int i = 0; i < 3 * bgr.cols; ++i)
+      flat.ptr(y)[i] = kGray + (bgr.ptr(y)[i] - kGray) * alpha.ptr(y)[i / 3] / 255;
+  }
+  return flat;
+}
+
 Image DecodeImage(std::string_view bytes, int enough_side) {
   if (bytes.empty()) throw Error(Error::Code::kInvalidArgument, "the image is empty");
   CheckStillBytes(bytes.size());

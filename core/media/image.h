@@ -16,6 +16,9 @@ struct Image {
   cv::Mat bgr;         // CV_8UC3.
   cv::Mat alpha;       // CV_8UC1, or empty when the picture is opaque.
   cv::Size full_size;  // The upright size in the file, which `bgr` has unless it was reduced.
+
+  // On gray. What lies under transparent pixels is no part of the picture, and can be anything.
+  [[nodiscard]] cv::Mat Flat() const;
 };
 
 // Decodes a still by its content. Throws Error with the cause for anything damaged or unsupported.

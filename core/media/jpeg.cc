@@ -36,6 +36,14 @@ void ThrowIfCutOff(j_common_ptr codec, int /*level*/) {
   }
 }
 
+// Each scan of a progressive JPEG takes a few bytes, and a pass over the whole picture.
+void ThrowIfEndless(j_common_ptr codec) {
+  constexpr int kMaxScans = 100;  // Encoders write about ten.
+  if (reinterpret_cast<j_decompress_ptr>(codec)->input_scan_number <= kMaxScans) return;
+  throw Error(Error::Code::kResourceExhausted,
+              "the JPEG has more than " + std::to_string(kMaxScans) + " scans");
+}
+
 // A libjpeg compressor or decompressor that reports failure by throwing.
 template <typename Codec>
 struct ThrowingJpeg : Codec {
@@ -83,6 +91,9 @@ Image DecodeJpeg(std::string_view bytes, int enough_side) {
   }
   const bool inks = jpeg.out_color_space == JCS_CMYK;
   if (!inks) jpeg.out_color_space = JCS_EXT_BGR;
+  jpeg_progress_mgr progress{};
+  progress.progress_monitor = ThrowIfEndless;
+  jpeg.progress = &progress;
   jpeg_start_decompress(&jpeg);
   const cv::Mat pixels(static_cast<int>(jpeg.output_height), static_cast<int>(jpeg.output_width),
                        inks ? CV_8UC4 : CV_8UC3);

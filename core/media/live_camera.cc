@@ -17,6 +17,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr std::chrono::seconds kOpenLimit(6);  // Several round trips, and a camera that wakes up.
 constexpr std::chrono::seconds kSilenceLimit(3);      // Without a packet, or with only late frames.
 constexpr std::chrono::seconds kFirstFrameLimit(15);  // A stream starts at its next key frame.
 constexpr std::chrono::milliseconds kDevicePoll(2);
@@ -111,7 +112,7 @@ class LiveCamera final : public Camera {
 
   bool has_clock_;
   std::stop_token stop_;
-  Clock::time_point deadline_ = Clock::now() + kSilenceLimit;
+  Clock::time_point deadline_ = Clock::now() + kOpenLimit;
   ffmpeg::Input input_;
   std::optional<ffmpeg::VideoDecoder> decoder_;
   ffmpeg::Owned<AVPacket> packet_{av_packet_alloc()};

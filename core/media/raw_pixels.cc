@@ -57,6 +57,18 @@ const RawEncoding& FindRawEncoding(std::string_view name) {
               "the encoding \"" + std::string(name) + "\" is not one of " + known);
 }
 
+// Cameras put 10, 12 or 14 bits in the low end of the 16, whose high byte alone would be black.
+cv::Mat ToEightBits(const cv::Mat& byte_pairs) {
+  const cv::Mat aligned = byte_pairs.clone();
+  const cv::Mat values(aligned.size(), CV_16U, aligned.data);
+  const double brightest = cv::norm(values, cv::NORM_INF);
+  int range = 1 << 10;
+  while (brightest >= range) range *= 4;
+  cv::Mat gray;
+  values.convertTo(gray, CV_8U, 256.0 / range, 0.5 / 256 - 0.5);  // Rounds down.
+  return gray;
+}
+
 }  // namespace
 
 cv::Mat ConvertRawPixels(std::string_view data, int width, int height, int step,
@@ -69,32 +81,40 @@ cv::Mat ConvertRawPixels(std::string_view data, int width, int height, int step,
                                                     std::string(encoding) + " needs " + cause);
   };
   const bool blocks = format.layout == RawLayout::kSharedInBlocks;
-  if ((blocks || format.layout == RawLayout::kSharedInPairs) && width % 2 != 0) {
-    throw refuse("an even width");
-  }
-  if (blocks && height % 2 != 0) throw refuse("an even height");
-
-  const int row_bytes = width * format.bytes_per_pixel;
+  const bool shared = blocks || format.layout == RawLayout::kSharedInPairs;
+  // The last color of an odd side is shared by one pixel less, as FFmpeg lays it out.
+  const cv::Size even(width + (shared ? width % 2 : 0), height + (blocks ? height % 2 : 0));
+  const int row_bytes = (blocks ? width : even.width) * format.bytes_per_pixel;
   if (step == 0) step = row_bytes;
   if (step < row_bytes) {
     throw refuse("a step of at least " + std::to_string(row_bytes) + " bytes, not " +
                  std::to_string(step));
   }
-  const int rows = blocks ? height + height / 2 : height;
-  const int64_t needed = int64_t{step} * (rows - 1) + row_bytes;
+  const int color_step = std::max(step, even.width);
+  const int64_t needed =
+      blocks ? int64_t{step} * height + int64_t{color_step} * (even.height / 2 - 1) + even.width
+             : int64_t{step} * (height - 1) + row_bytes;
   if (std::ssize(data) < needed) {
     throw refuse(std::to_string(needed) + " bytes, but has " + std::to_string(data.size()));
   }
 
   // cv::Mat has no read-only form; nothing below writes to it.
-  const cv::Mat raw(rows, width, CV_8UC(format.bytes_per_pixel), const_cast<char*>(data.data()),
-                    step);
+  char* bytes = const_cast<char*>(data.data());
+  cv::Mat raw(height, row_bytes / format.bytes_per_pixel, CV_8UC(format.bytes_per_pixel), bytes,
+              step);
   if (format.conversion == kAlreadyBgr) return raw.clone();
-  cv::Mat high_bytes;
-  if (format.layout == RawLayout::kLittleEndian16) cv::extractChannel(raw, high_bytes, 1);
+  if (format.layout == RawLayout::kLittleEndian16) raw = ToEightBits(raw);
+  if (blocks) {
+    cv::Mat brightness;
+    cv::copyMakeBorder(raw, brightness, 0, even.height - height, 0, even.width - width,
+                       cv::BORDER_REPLICATE);
+    brightness.push_back(
+        cv::Mat(even.height / 2, even.width, CV_8U, bytes + int64_t{step} * height, color_step));
+    raw = brightness;
+  }
   cv::Mat bgr;
-  cv::cvtColor(high_bytes.empty() ? raw : high_bytes, bgr, format.conversion);
-  return bgr;
+  cv::cvtColor(raw, bgr, format.conversion);
+  return bgr({0, 0, width, height});
 }
 
 }  // namespace ventral

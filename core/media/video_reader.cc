@@ -43,6 +43,11 @@ struct VideoReader::State {
     }
   }
 
+  [[nodiscard]] double StatedSeconds() const {
+    const bool stated = input->duration_estimation_method == AVFMT_DURATION_FROM_STREAM;
+    return stated ? static_cast<double>(input->duration) / AV_TIME_BASE : 0;
+  }
+
   // A file with its index up front shows at once that it is cut off.
   void CheckIndex() const {
     const AVIndexEntry* last =
@@ -52,8 +57,7 @@ struct VideoReader::State {
 
   // Any other shows it by ending well before its stated duration.
   void CheckEnd() const {
-    double stated = static_cast<double>(input->duration) / AV_TIME_BASE;
-    if (input->duration_estimation_method != AVFMT_DURATION_FROM_STREAM) stated = 0;
+    double stated = StatedSeconds();
     // FFmpeg shortens an AVI's duration to match a short file, but not its frame count.
     if (std::string_view(input->iformat->name) == "avi") {
       stated = static_cast<double>(stream->nb_frames) * av_q2d(stream->time_base);
@@ -130,6 +134,8 @@ double VideoReader::progress() const {
   const auto position = static_cast<double>(avio_tell(state_->input->pb));
   return std::clamp(position / static_cast<double>(state_->bytes), 0.0, 1.0);
 }
+
+double VideoReader::stated_seconds() const { return state_->StatedSeconds(); }
 
 double VideoReader::frames_per_second() const {
   for (const AVRational rate : {state_->stream->avg_frame_rate, state_->stream->r_frame_rate}) {

@@ -31,6 +31,9 @@ class VideoReader {
 
   [[nodiscard]] double frames_per_second() const;
 
+  // Its length by its header, or 0 if that does not say.
+  [[nodiscard]] double stated_seconds() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -11,6 +11,7 @@ FrameStream::FrameStream(Pipeline& pipeline, Options options)
 void FrameStream::Push(FrameJob job, Timestamp time) {
   const std::scoped_lock lock(mutex_);
   if (waiting_) ++dropped_;
+  if (waiting_ && options_.on_drop) options_.on_drop();
   waiting_ = {std::move(job), time};
   AskForTurn();
 }
@@ -25,13 +26,14 @@ void FrameStream::AskForTurn() {
   // One more than can be at work, so that no thread idles while a reply is on its way.
   if (!waiting_ || has_turn_ || unacknowledged_ > pipeline_.threads()) return;
   has_turn_ = true;
-  pipeline_.SubmitTurn([self = shared_from_this()] { return self->Start(); });
+  pipeline_.SubmitTurn([self = shared_from_this()] { return self->Start(); }, last_turn_);
 }
 
 FrameJob FrameStream::Start() {
   std::unique_lock lock(mutex_);
   auto [job, time] = *std::exchange(waiting_, std::nullopt);
   has_turn_ = false;
+  last_turn_ = std::chrono::steady_clock::now();
   if (options_.paced) ++unacknowledged_;
   job.index = options_.index();
   started_.push_back({time, job.query.threshold, dropped_, job.index, std::move(job.reply), {}});

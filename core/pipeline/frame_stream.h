@@ -25,6 +25,7 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
     std::function<std::shared_ptr<const Index>()> index = nullptr;
     // Optional. The waiting frame has started: one more Push drops nothing.
     std::function<void()> on_room = nullptr;
+    std::function<void()> on_drop = nullptr;  // Optional.
   };
 
   FrameStream(Pipeline& pipeline, Options options);
@@ -61,6 +62,7 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
   std::mutex mutex_;
   std::optional<Waiting> waiting_;
   bool has_turn_ = false;
+  std::chrono::steady_clock::time_point last_turn_ = std::chrono::steady_clock::now();
   int unacknowledged_ = 0;
   uint64_t dropped_ = 0;
   std::deque<Started> started_;

@@ -66,7 +66,7 @@ void Passage::Decode() {
   } else {
     const std::string_view bytes = std::get<EncodedPicture>(job_.picture).bytes;
     const Image image = DecodeImage(bytes, EnoughSide(bytes, job_.query));
-    bgr_ = image.bgr;
+    bgr_ = image.Flat();
     result_.size = image.full_size;
   }
 }

@@ -24,6 +24,8 @@ class Passage {
   void Run(Stage stage);
   void Reply();
 
+  [[nodiscard]] const FrameResult& result() const { return result_; }
+
  private:
   using Clock = std::chrono::steady_clock;
 

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <deque>
+#include <map>
 #include <mutex>
 #include <opencv2/core/utility.hpp>
 #include <utility>
@@ -17,6 +18,7 @@ namespace ventral {
 // frame. Here frames are pushed in, and threads with nothing to do sleep.
 class Pipeline::Graph {
  public:
+  using Time = std::chrono::steady_clock::time_point;
   using Turn = std::function<FrameJob()>;
 
   explicit Graph(const PipelineOptions& options)
@@ -32,6 +34,7 @@ class Pipeline::Graph {
       });
     }
     Append([this](Passage& passage) {
+      if (options_.on_result) options_.on_result(passage.result());
       passage.Reply();
       StartNext();
     });
@@ -40,17 +43,22 @@ class Pipeline::Graph {
 
   void Drain() { graph_.wait_for_all(); }
 
-  void Submit(Turn turn, bool refusable) {
+  void Submit(Turn turn, Time since, bool refusable) {
     const std::scoped_lock lock(mutex_);
     if (running_ < options_.threads) {
       ++running_;
       entrance_.try_put(std::make_shared<Turn>(std::move(turn)));
     } else if (!refusable || std::cmp_less(queue_.size(), options_.max_queued)) {
-      queue_.push_back(std::make_shared<Turn>(std::move(turn)));
+      queue_.emplace(since, std::make_shared<Turn>(std::move(turn)));
     } else {
       throw Error(Error::Code::kResourceExhausted,
                   "overloaded: " + std::to_string(queue_.size()) + " frames are already waiting");
     }
+  }
+
+  size_t Waiting() {
+    const std::scoped_lock lock(mutex_);
+    return queue_.size();
   }
 
  private:
@@ -71,8 +79,7 @@ class Pipeline::Graph {
       --running_;
       return;
     }
-    entrance_.try_put(queue_.front());
-    queue_.pop_front();
+    entrance_.try_put(queue_.extract(queue_.begin()).mapped());
   }
 
   PipelineOptions options_;
@@ -85,7 +92,7 @@ class Pipeline::Graph {
   std::deque<tbb::flow::function_node<Token, Token>> nodes_;
 
   std::mutex mutex_;
-  std::deque<std::shared_ptr<Turn>> queue_;
+  std::multimap<Time, std::shared_ptr<Turn>> queue_;
   int running_ = 0;
 };
 
@@ -100,14 +107,18 @@ Pipeline::Pipeline(const PipelineOptions& options) : threads_(options.threads) {
 
 Pipeline::~Pipeline() { Drain(); }
 
+size_t Pipeline::Waiting() const { return graph_->Waiting(); }
+
 void Pipeline::Drain() { graph_->Drain(); }
 
 void Pipeline::Submit(FrameJob job) {
-  graph_->Submit([job = std::move(job)]() mutable { return std::move(job); }, /*refusable=*/true);
+  graph_->Submit([job = std::move(job)]() mutable { return std::move(job); },
+                 std::chrono::steady_clock::now(), /*refusable=*/true);
 }
 
-void Pipeline::SubmitTurn(std::function<FrameJob()> take) {
-  graph_->Submit(std::move(take), /*refusable=*/false);
+void Pipeline::SubmitTurn(std::function<FrameJob()> take,
+                          std::chrono::steady_clock::time_point last_turn) {
+  graph_->Submit(std::move(take), last_turn, /*refusable=*/false);
 }
 
 }  // namespace ventral

@@ -11,6 +11,8 @@ struct PipelineOptions {
   // Frames that may wait for a thread: room for 32 clients with two requests each, and at 50
   // frames a second little more than a second's delay.
   int max_queued = 64;
+  // Optional. Sees each result before its reply, on the pipeline's threads.
+  std::function<void(const FrameResult&)> on_result = nullptr;
 };
 
 // Carries frames through decode -> V1 -> V2 -> V4 -> recognize -> reply, starting them in the order
@@ -25,11 +27,15 @@ class Pipeline {
   void Submit(FrameJob job);
 
   // Takes a place in the queue, however full, and calls `take` for the frame when its turn comes.
-  // A source can thus always give its newest. `take` runs on the pipeline's threads.
-  void SubmitTurn(std::function<FrameJob()> take);
+  // A source can thus always give its newest. It counts as waiting since its `last_turn`, so that
+  // busy sources go strictly in rotation. `take` runs on the pipeline's threads.
+  void SubmitTurn(std::function<FrameJob()> take, std::chrono::steady_clock::time_point last_turn);
 
   // Waits for every reply. Nothing may be submitted meanwhile but by the pipeline's own callbacks.
   void Drain();
+
+  // Frames and turns in the queue.
+  [[nodiscard]] size_t Waiting() const;
 
   [[nodiscard]] int threads() const { return threads_; }
 

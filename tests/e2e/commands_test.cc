@@ -47,6 +47,14 @@ TEST_F(Commands, RecognizeKeepsTheOrderAndGoesOnPastBadInputs) {
   EXPECT_GT(lines[2].at("detections").at(0).at("box").at("width"), 0);
 }
 
+TEST_F(Commands, AFolderNamedLikeAListIsOneInput) {
+  WriteScene("[2024,shots]/a.jpg", kMug);
+  const Outcome outcome =
+      RunToEnd({"/usr/bin/env", "--chdir", scratch_.path(), ProgramFile("ventral"), "--server",
+                server_.address(), "recognize", "[2024,shots]"});
+  EXPECT_THAT(outcome.out, HasSubstr("\nmug"));
+}
+
 TEST_F(Commands, TablesPassNoControlCharacterToTheTerminal) {
   const std::string still = WriteScene("a\x1b[2J.jpg", kMug);
   for (const char* command : {"recognize", "classify"}) {

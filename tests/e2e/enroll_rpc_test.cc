@@ -36,8 +36,8 @@ class EnrollRpc : public ServedGallery {
   }
 
   [[nodiscard]] int Spools() const {
-    return std::ranges::count_if(std::filesystem::directory_iterator(server_.folder().path()),
-                                 [](const auto& entry) { return entry.is_directory(); });
+    return std::ranges::count_if(
+        server_.OpenFiles(), [](const std::string& file) { return file.ends_with("(deleted)"); });
   }
 
   v1::EnrollmentReport report_;
@@ -119,7 +119,6 @@ TEST_F(EnrollRpc, StalledUploadsAreLimitedAndDoNotHoldUpAStop) {
 
   server_.Signal(SIGTERM);
   EXPECT_EQ(server_.Wait().status, 0);
-  EXPECT_EQ(Spools(), 0);
 }
 
 }  // namespace

@@ -1,30 +1,32 @@
 #include "server/spool.h"
 
+#include <gtest/gtest.h>
+#include <sys/stat.h>
+
+#include "server/quota.h"
 #include "tests/support/refusal.h"
 
 namespace ventral::testing {
 namespace {
 
-TEST(Spool, KeepsClientNamesOffTheDiskAndLeavesNothing) {
-  std::filesystem::path folder;
-  {
-    Spool spool({});
-    v1::EnrollmentFile file;
-    file.set_name("../mug.mp4");
-    spool.StartFile(file);
-    spool.Append("one ");
-    spool.Append("two");
-    folder = spool.Finish().parent_path();
-    EXPECT_EQ(std::filesystem::file_size(folder / "upload-1.spool"), 7);
-    EXPECT_EQ(std::filesystem::status(folder).permissions(), std::filesystem::perms::owner_all);
-  }
-  EXPECT_FALSE(std::filesystem::exists(folder));
+TEST(Spool, IsPrivateAndHasNoNameToBeLeftBehindUnder) {
+  Spool spool({});
+  spool.StartFile({});
+  spool.Append(std::string(1000, 'x'));
+  struct stat file {};
+  ASSERT_EQ(fstat(spool.Finish(), &file), 0);
+  EXPECT_GT(file.st_size, 1000);
+  EXPECT_EQ(file.st_nlink, 0);
+  EXPECT_EQ(file.st_mode & 0777U, 0600);
 }
 
-TEST(Spool, RefusesTooManyFiles) {
-  Spool spool({});
-  for (int i = 0; i < 2000; ++i) spool.StartFile({});
-  EXPECT_THAT([&] { spool.StartFile({}); }, Refuses(Error::Code::kResourceExhausted, "2000 files"));
+TEST(Quota, RefusesWhatWouldPassItAndTakesBackWhatIsLetGo) {
+  Quota quota(10, "too much");
+  Quota::Lease first = quota.Take(7);
+  EXPECT_THAT([&] { (void)quota.Take(4); }, Refuses(Error::Code::kResourceExhausted, "too much"));
+  EXPECT_EQ(quota.held(), 7);
+  first.reset();
+  EXPECT_EQ(quota.held(), 0);
 }
 
 }  // namespace

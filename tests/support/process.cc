@@ -13,8 +13,7 @@ namespace ventral::testing {
 
 Process::Process(const std::vector<std::string>& command) {
   std::vector<std::string> words = {"env", "--unset=DISPLAY", "TMPDIR=" + folder_.path(),
-                                    "XDG_DATA_HOME=" + folder_.path(),
-                                    std::filesystem::path(VENTRAL_PROGRAM_DIR) / command[0]};
+                                    "XDG_DATA_HOME=" + folder_.path(), ProgramFile(command[0])};
   words.insert(words.end(), command.begin() + 1, command.end());
   std::vector<char*> argv(words.size() + 1);
   for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
@@ -52,6 +51,35 @@ int Process::Status(const std::string& field) const {
   return number;
 }
 
+std::vector<pid_t> Process::Children() const {
+  std::vector<pid_t> children;
+  for (const auto& process : std::filesystem::directory_iterator("/proc")) {
+    std::string line;
+    std::getline(std::ifstream(process.path() / "stat"), line);  // "ID (NAME) STATE PARENT ..."
+    if (!line.empty() && std::atoi(&line[line.rfind(')') + 4]) == id_)
+      children.push_back(std::stoi(line));
+  }
+  return children;
+}
+
+std::vector<std::string> Process::OpenFiles() const {
+  std::vector<std::string> files;
+  for (const auto& link :
+       std::filesystem::directory_iterator("/proc/" + std::to_string(id_) + "/fd")) {
+    std::error_code closed;
+    files.push_back(std::filesystem::read_symlink(link, closed));
+  }
+  return files;
+}
+
+void Process::Limit(decltype(RLIMIT_DATA) resource, rlim_t value) const {
+  rlimit limit{};
+  prlimit(id_, resource, nullptr, &limit);
+  limit.rlim_cur = value;
+  if (prlimit(id_, resource, &limit, nullptr) != 0)
+    throw std::system_error(errno, std::system_category(), "prlimit");
+}
+
 bool Process::Running() {
   Reap(WNOHANG);
   return !status_;
@@ -73,6 +101,10 @@ void Process::Reap(int flags) {
 }
 
 Outcome RunToEnd(const std::vector<std::string>& command) { return Process(command).Wait(); }
+
+std::string ProgramFile(const std::string& name) {
+  return std::filesystem::path(VENTRAL_PROGRAM_DIR) / name;
+}
 
 std::string SourceFile(const std::string& name) { return VENTRAL_SOURCE_DIR "/" + name; }
 

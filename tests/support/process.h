@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include <functional>
@@ -35,6 +36,11 @@ class Process {
   [[nodiscard]] int Megabytes(const std::string& field) const {
     return static_cast<int>(Status(field) * 1.024e-3);
   }
+  [[nodiscard]] std::vector<pid_t> Children() const;
+  // What each of its descriptors leads to.
+  [[nodiscard]] std::vector<std::string> OpenFiles() const;
+  // Sets the soft limit.
+  void Limit(decltype(RLIMIT_DATA) resource, rlim_t value) const;
   bool Running();
   void Signal(int signal);
   Outcome Wait();
@@ -49,6 +55,7 @@ class Process {
 
 Outcome RunToEnd(const std::vector<std::string>& command);
 
+std::string ProgramFile(const std::string& name);
 std::string SourceFile(const std::string& name);
 
 // Polls until `holds`. False only after a wait so long that something must be stuck.

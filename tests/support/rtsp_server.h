@@ -31,6 +31,7 @@ class RtspServer {
   void Kill() { process_.reset(); }
   void Freeze() { process_->Signal(SIGSTOP); }
   void Thaw() { process_->Signal(SIGCONT); }
+  bool Running() { return process_ && process_->Running(); }
 
  private:
   std::string picture_;

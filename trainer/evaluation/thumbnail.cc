@@ -24,7 +24,7 @@ std::string Base64(const std::string& bytes) {
 }  // namespace
 
 std::string InlineThumbnail(const std::filesystem::path& file, const cv::Rect& box) {
-  const cv::Mat picture = ReadImage(file).bgr;
+  const cv::Mat picture = ReadImage(file).Flat();
   const cv::Rect whole({}, picture.size());
   const cv::Rect inside = box & whole;
   const int margin = cvRound(kContextShare * std::max(inside.width, inside.height));

@@ -81,8 +81,11 @@ void MeasureRecovery(const Workload& workload, const ScratchFolder& scratch) {
   const Client client(server.address());
   const auto seconds_to_stream = [&] {
     const Clock::time_point start = Clock::now();
-    Eventually(
-        [&] { return client.ListCameras().cameras(0).state() == v1::CAMERA_STATE_STREAMING; });
+    Eventually([&] {
+      if (!rtsp.Running())
+        throw Error(Error::Code::kInternal, "the RTSP server itself has crashed");
+      return client.ListCameras().cameras(0).state() == v1::CAMERA_STATE_STREAMING;
+    });
     return Seconds(Clock::now() - start).count();
   };
   seconds_to_stream();

@@ -69,6 +69,17 @@ TEST_F(GalleryTest, AnswersARetryWithTheFirstReceipt) {
   EXPECT_EQ(gallery_->Find("mug").views.size(), 5);
 }
 
+TEST_F(GalleryTest, LeavesOutTheViewsThatAnObjectHasAlready) {
+  Addition addition = AdditionOf("mug", 1);
+  gallery_->Add(addition);
+  EXPECT_TRUE(gallery_->Add(addition).repeated);
+  EXPECT_EQ(gallery_->Version(), 1);
+  addition.views.push_back(AdditionOf("mug", 1).views[0]);
+  EXPECT_EQ(gallery_->Add(addition).views_total, 2);
+  addition.label = "cup";
+  EXPECT_EQ(gallery_->Add(addition).views_total, 2);
+}
+
 TEST_F(GalleryTest, ForgetsTheFeaturesOfARemovedViewAndNeverReusesItsId) {
   gallery_->Add(AdditionOf("mug", 1));
   const int64_t id = gallery_->Find("mug").views.at(0).id;

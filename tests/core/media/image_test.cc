@@ -154,6 +154,14 @@ TEST_F(ImageTest, AReducedJpegKeepsEnoughPixelsAndReportsItsFullSize) {
   EXPECT_EQ(image.full_size, cv::Size(640, 480));
 }
 
+TEST_F(ImageTest, AJpegOfEndlessScansIsRefused) {
+  std::string jpeg = CustomJpeg(Quadrants(), JCS_EXT_BGR, jpeg_simple_progression);
+  const size_t last = jpeg.rfind("\xFF\xDA");
+  const std::string scan = jpeg.substr(last, jpeg.size() - 2 - last);
+  for (int i = 0; i < 100; ++i) jpeg.insert(last, scan);
+  EXPECT_THAT([&] { DecodeImage(jpeg); }, IsRefusedWith("100 scans"));
+}
+
 TEST_F(ImageTest, AFiftyMegapixelPhotoIsRead) {
   const cv::Mat photo(6144, 8160, CV_8UC1, cv::Scalar(90));
   EXPECT_EQ(DecodeImage(EncodeJpeg(photo), 1000).full_size, photo.size());

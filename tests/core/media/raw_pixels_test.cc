@@ -63,11 +63,28 @@ TEST_F(RawPixelsTest, MonoIsGrayAndSixteenBitsAreLittleEndian) {
   EXPECT_TRUE(LooksLike(ConvertRawPixels("\x11\x90", 1, 1, 2, "mono16"), gray, 0));
 }
 
+TEST_F(RawPixelsTest, TenOrTwelveBitsInSixteenAreNotBlack) {
+  const cv::Mat gray(1, 1, CV_8UC3, cv::Scalar::all(0x90));
+  EXPECT_TRUE(LooksLike(ConvertRawPixels("\x41\x02", 1, 1, 2, "mono16"), gray, 0));
+  EXPECT_TRUE(LooksLike(ConvertRawPixels("\x01\x09", 1, 1, 2, "mono16"), gray, 0));
+}
+
+TEST_F(RawPixelsTest, OddSizesAreLaidOutAsFfmpegDoes) {
+  const cv::Mat odd = Quadrants({129, 97});
+  for (const auto& [encoding, format] : std::vector<std::pair<std::string, std::string>>{
+           {"rgb8", "rgb24"}, {"yuyv", "yuyv422"}, {"uyvy", "uyvy422"}, {"nv21", "nv21"}}) {
+    const std::string data =
+        Read(Ffmpeg("-i source.png -f rawvideo -pix_fmt " + format, "raw", odd));
+    EXPECT_TRUE(LooksLike(ConvertRawPixels(data, odd.cols, odd.rows, 0, encoding), odd))
+        << encoding;
+  }
+}
+
 TEST_F(RawPixelsTest, ARefusalNamesTheCause) {
   const std::string data(100, 'x');
   EXPECT_THAT([&] { ConvertRawPixels(data, 8, 8, 24, "rgb8"); }, IsRefusedWith("needs 192 bytes"));
   EXPECT_THAT([&] { ConvertRawPixels(data, 4, 4, 11, "rgb8"); }, IsRefusedWith("at least 12"));
-  EXPECT_THAT([&] { ConvertRawPixels(data, 3, 4, 0, "yuyv"); }, IsRefusedWith("even width"));
+
   EXPECT_THAT([&] { ConvertRawPixels(data, 4, 4, 0, "32FC1"); }, IsRefusedWith("\"32FC1\""));
   EXPECT_THAT([&] { ConvertRawPixels(data, 0, 4, 0, "rgb8"); }, IsRefusedWith("0 x 4"));
   EXPECT_THAT([&] { ConvertRawPixels(data, 1 << 30, 1 << 30, 0, "rgb8"); }, IsRefusedWith("limit"));

@@ -1,0 +1,106 @@
+#include "server/metrics.h"
+
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+#include <array>
+
+#include "proto/status.h"
+#include "server/cameras.h"
+
+namespace ventral {
+namespace {
+
+using prometheus::Counter;
+using prometheus::Gauge;
+
+constexpr auto kTimedStages =
+    std::to_array<std::pair<const char*, StageTimes::Milliseconds StageTimes::*>>(
+        {{"queue", &StageTimes::queue},
+         {"decode", &StageTimes::decode},
+         {"v1", &StageTimes::v1},
+         {"v2", &StageTimes::v2},
+         {"v4", &StageTimes::v4},
+         {"recognize", &StageTimes::recognize}});
+
+constexpr auto kCameraStates = std::to_array<std::pair<const char*, v1::CameraState>>(
+    {{"connecting", v1::CAMERA_STATE_CONNECTING},
+     {"streaming", v1::CAMERA_STATE_STREAMING},
+     {"stalled", v1::CAMERA_STATE_STALLED},
+     {"retrying", v1::CAMERA_STATE_RETRYING}});
+
+}  // namespace
+
+struct Metrics::Families {
+  prometheus::Family<Counter>& Counters(const std::string& name, const char* help) {
+    return prometheus::BuildCounter().Name("ventral_" + name).Help(help).Register(registry);
+  }
+  prometheus::Family<Gauge>& Gauges(const std::string& name, const char* help) {
+    return prometheus::BuildGauge().Name("ventral_" + name).Help(help).Register(registry);
+  }
+
+  prometheus::Registry registry;
+  Counter& frames = Counters("frames_total", "Frames that were answered.").Add({});
+  Counter& drops = Counters("frames_dropped_total", "Frames that a newer one replaced.").Add({});
+  prometheus::Family<Counter>& errors =
+      Counters("errors_total", "Frames and calls that failed, by gRPC status.");
+  Gauge& queue =
+      Gauges("queue_depth", "Calls, streams and cameras that wait for a thread.").Add({});
+  Gauge& streams = Gauges("streams", "Open streams and camera subscriptions.").Add({});
+  Gauge& version = Gauges("gallery_version", "The version that is being served.").Add({});
+  Gauge& objects = Gauges("gallery_objects", "Objects in that version.").Add({});
+  Gauge& following =
+      Gauges("gallery_reachable", "1 if the gallery could be read at the last poll.").Add({});
+  prometheus::Family<Gauge>& cameras =
+      Gauges("camera_state", "1 for the state that a camera is in.");
+  std::array<prometheus::Histogram*, kTimedStages.size()> stages{};
+};
+
+Metrics::Metrics() : families_(std::make_unique<Families>()) {
+  auto& seconds = prometheus::BuildHistogram()
+                      .Name("ventral_stage_seconds")
+                      .Help("An answered frame's time in each stage.")
+                      .Register(families_->registry);
+  const prometheus::Histogram::BucketBoundaries bounds{0.001, 0.002, 0.005, 0.01, 0.02, 0.05,
+                                                       0.1,   0.2,   0.5,   1,    2};
+  for (size_t i = 0; i < kTimedStages.size(); ++i)
+    families_->stages[i] = &seconds.Add({{"stage", kTimedStages[i].first}}, bounds);
+  families_->errors.Add(
+      {{"code", StatusName(Error::Code::kInternal)}});  // So that an alert can watch it from 0.
+}
+
+Metrics::~Metrics() = default;
+
+void Metrics::CountFrame(const FrameResult& result) {
+  if (result.error) return CountError(*result.error);
+  families_->frames.Increment();
+  for (size_t i = 0; i < kTimedStages.size(); ++i)
+    families_->stages[i]->Observe((result.times.*kTimedStages[i].second).count() / 1000);
+}
+
+void Metrics::CountDrop() { families_->drops.Increment(); }
+
+void Metrics::CountError(const Error& error) {
+  families_->errors.Add({{"code", StatusName(error.code())}}).Increment();
+}
+
+std::string Metrics::Render(const Recognizer& recognizer, const Cameras& cameras) {
+  const std::shared_ptr<const Index> index = recognizer.index.Current();
+  families_->queue.Set(recognizer.pipeline.Waiting());
+  families_->streams.Set(recognizer.streams.held());
+  families_->version.Set(index->gallery_version());
+  families_->objects.Set(index->objects().size());
+  families_->following.Set(recognizer.index.IsFollowing() ? 1 : 0);
+  for (const CameraFeed& feed : cameras.feeds()) {
+    const v1::CameraState now = feed.Status().state();
+    for (const auto& [name, state] : kCameraStates) {
+      families_->cameras.Add({{"camera", feed.name()}, {"state", name}}).Set(now == state ? 1 : 0);
+    }
+  }
+  return prometheus::TextSerializer().Serialize(families_->registry.Collect());
+}
+
+}  // namespace ventral

@@ -1,0 +1,2 @@
+ventral_test_program(ventral-soak ventral_test_support ventral_client fmt::fmt)
+add_dependencies(ventral-soak ventral-server)
