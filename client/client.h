@@ -20,7 +20,9 @@ namespace ventral {
 // .proto files describe each. Thread-safe: call from several threads to use all the server's cores.
 class Client {
  public:
-  // Connects on the first call. `timeout` bounds each call but Enroll and the streams.
+  // `address` is HOST:PORT, or several with commas between. Calls go to each in turn, as they do to
+  // all the addresses of one name. Connects on the first call. `timeout` bounds each call but
+  // Enroll and the streams.
   explicit Client(const std::string& address = kDefaultAddress,
                   std::chrono::milliseconds timeout = std::chrono::minutes(1),
                   const Credentials& credentials = Credentials::FromEnvironment());

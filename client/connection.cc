@@ -1,8 +1,12 @@
 #include "client/connection.h"
 
+#include <arpa/inet.h>
 #include <grpcpp/create_channel.h>
+#include <netdb.h>
 
+#include <array>
 #include <cstdlib>
+#include <sstream>
 #include <utility>
 
 #include "core/text.h"
@@ -15,6 +19,49 @@ namespace {
 
 constexpr int kFirstReconnectMs = 100;  // gRPC's own second is long for a server that is starting.
 constexpr int kLongestReconnectMs = 2000;  // And its two minutes are long for one that restarts.
+
+// Only calls that are safe to repeat are retried.
+constexpr const char* kServiceConfig = R"json({
+  "loadBalancingConfig": [{"round_robin": {}}],
+  "methodConfig": [{
+    "name": [
+      {"service": "ventral.v1.RecognitionService", "method": "Recognize"},
+      {"service": "ventral.v1.RecognitionService", "method": "Classify"},
+      {"service": "ventral.v1.RecognitionService", "method": "GetServerInfo"},
+      {"service": "ventral.v1.CameraService", "method": "ListCameras"},
+      {"service": "ventral.v1.GalleryService", "method": "Enroll"},
+      {"service": "ventral.v1.GalleryService", "method": "ListObjects"},
+      {"service": "ventral.v1.GalleryService", "method": "GetObject"},
+      {"service": "ventral.v1.GalleryService", "method": "ExportObject"},
+      {"service": "ventral.v1.GalleryService", "method": "ImportObject"}
+    ],
+    "retryPolicy": {"maxAttempts": 5, "initialBackoff": "0.02s", "maxBackoff": "0.2s",
+                    "backoffMultiplier": 2, "retryableStatusCodes": ["UNAVAILABLE"]}
+  }]
+})json";
+
+// gRPC takes a list only of numeric addresses.
+std::string ResolveList(const std::string& addresses) {
+  std::string target;
+  std::istringstream list(addresses);
+  for (std::string address; std::getline(list >> std::ws, address, ',');) {
+    const size_t colon = address.rfind(':');
+    addrinfo hints{};
+    hints.ai_family = AF_INET;
+    addrinfo* found = nullptr;
+    if (colon == std::string::npos ||
+        getaddrinfo(address.substr(0, colon).c_str(), nullptr, &hints, &found) != 0) {
+      throw Error(Error::Code::kInvalidArgument,
+                  "\"" + address + "\" is not HOST:PORT with an IPv4 address");
+    }
+    std::array<char, INET_ADDRSTRLEN> text{};
+    inet_ntop(AF_INET, &reinterpret_cast<const sockaddr_in*>(found->ai_addr)->sin_addr, text.data(),
+              text.size());
+    freeaddrinfo(found);
+    target += (target.empty() ? "ipv4:" : ",") + (text.data() + address.substr(colon));
+  }
+  return target;
+}
 
 std::shared_ptr<grpc::ChannelCredentials> ToGrpc(const Credentials& given) {
   const std::vector<std::string> tokens = given.token.empty()
@@ -47,7 +94,14 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // A web proxy named in the environment should not be sent camera frames.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  return grpc::CreateCustomChannel(address, ToGrpc(credentials), arguments);
+  arguments.SetServiceConfigJSON(kServiceConfig);
+  arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, kMaxMessageBytes);
+  const size_t comma = address.find(',');
+  const bool is_list = comma != std::string::npos && !address.starts_with("ipv");
+  if (is_list)
+    arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, address.substr(0, comma));  // For TLS.
+  return grpc::CreateCustomChannel(is_list ? ResolveList(address) : address, ToGrpc(credentials),
+                                   arguments);
 }
 
 }  // namespace
@@ -80,7 +134,7 @@ void Connection::Check(const grpc::Status& status) const {
     throw Error(error);
   const std::string cause = error.what();
   const bool refused = cause.find("Connection refused") != std::string::npos ||
-                       !cause.starts_with("failed to connect");
+                       cause.find("last error") == std::string::npos;
   throw Error(error.code(),
               "the server at " + address + " is not available: " + cause +
                   (refused ? ""

@@ -59,7 +59,8 @@ struct Receipt {
 };
 
 // The store of enrolled objects. Thread-safe, and may be shared between processes. A change is
-// atomic, durable once it returns, and raises the version; one that throws Error changes nothing.
+// atomic, durable once it returns, and raises the version; one that throws Error changes nothing,
+// unless a database was lost just as it committed.
 class Gallery {
  public:
   virtual ~Gallery() = default;
@@ -91,11 +92,12 @@ enum class GalleryAccess {
   kReadOnly,   // Quick to open. Refuses changes and caches nothing.
 };
 
-// Throws Error, and leaves the file alone, if it is damaged, foreign or newer than this program.
+// `location` is a file's path or a postgresql:// URL. Throws Error, and changes nothing, if what is
+// there is damaged, foreign or newer than this program.
 std::unique_ptr<Gallery> OpenGallery(const std::string& location,
                                      GalleryAccess access = GalleryAccess::kReadWrite);
 
-// ventral/gallery.db in the user's XDG data folder.
+// The variable VENTRAL_GALLERY, or else ventral/gallery.db in the user's XDG data folder.
 std::string DefaultGalleryLocation();
 
 }  // namespace ventral

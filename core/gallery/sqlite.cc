@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 
-namespace ventral::sqlite {
+namespace ventral::sql {
 namespace {
 
 // Milliseconds to wait for another process's write, which normally takes a few.
@@ -35,55 +35,37 @@ void Check(sqlite3* database, int result) {
   }
 }
 
+struct Binder {
+  int operator()(int64_t number) const { return sqlite3_bind_int64(statement, index, number); }
+  int operator()(std::optional<float> real) const {
+    return real ? sqlite3_bind_double(statement, index, *real)
+                : sqlite3_bind_null(statement, index);
+  }
+  int operator()(std::string_view text) const {
+    return sqlite3_bind_text64(statement, index, text.data(), text.size(), SQLITE_STATIC,
+                               SQLITE_UTF8);
+  }
+  int operator()(Blob blob) const {
+    return sqlite3_bind_blob64(statement, index, blob.bytes.data(), blob.bytes.size(),
+                               SQLITE_STATIC);
+  }
+
+  sqlite3_stmt* statement;
+  int index;
+};
+
+Value ReadColumn(sqlite3_stmt* statement, int column) {
+  const int type = sqlite3_column_type(statement, column);
+  if (type == SQLITE_NULL) return {};
+  if (type == SQLITE_INTEGER) return int64_t{sqlite3_column_int64(statement, column)};
+  if (type == SQLITE_FLOAT) return sqlite3_column_double(statement, column);
+  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
+  return std::string(bytes, bytes + sqlite3_column_bytes(statement, column));
+}
+
 }  // namespace
 
-Statement::Statement(sqlite3* database, const char* sql)
-    : database_(database), statement_(nullptr, sqlite3_finalize) {
-  sqlite3_stmt* statement = nullptr;
-  Check(database_, sqlite3_prepare_v2(database_, sql, -1, &statement, nullptr));
-  statement_.reset(statement);
-}
-
-void Statement::Bind(int64_t value) {
-  Check(database_, sqlite3_bind_int64(statement_.get(), ++bound_, value));
-}
-
-void Statement::Bind(std::optional<float> value) {
-  ++bound_;  // A parameter that is left unbound is NULL.
-  if (value) Check(database_, sqlite3_bind_double(statement_.get(), bound_, *value));
-}
-
-void Statement::Bind(const std::string& text) {
-  Check(database_, sqlite3_bind_text64(statement_.get(), ++bound_, text.data(), text.size(),
-                                       SQLITE_TRANSIENT, SQLITE_UTF8));
-}
-
-void Statement::Bind(Blob blob) {
-  Check(database_, sqlite3_bind_blob64(statement_.get(), ++bound_, blob.bytes.data(),
-                                       blob.bytes.size(), SQLITE_TRANSIENT));
-}
-
-bool Statement::Next() {
-  const int result = sqlite3_step(statement_.get());
-  if (result != SQLITE_ROW && result != SQLITE_DONE) Check(database_, result);
-  return result == SQLITE_ROW;
-}
-
-int64_t Statement::Integer(int column) const {
-  return sqlite3_column_int64(statement_.get(), column);
-}
-
-std::optional<float> Statement::Real(int column) const {
-  if (sqlite3_column_type(statement_.get(), column) == SQLITE_NULL) return std::nullopt;
-  return static_cast<float>(sqlite3_column_double(statement_.get(), column));
-}
-
-std::string Statement::Bytes(int column) const {
-  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
-  return {bytes, bytes + sqlite3_column_bytes(statement_.get(), column)};
-}
-
-Database::Database(const std::filesystem::path& path, bool writable)
+Sqlite::Sqlite(const std::filesystem::path& path, bool writable)
     : database_(nullptr, sqlite3_close) {
   sqlite3* database = nullptr;
   const int result = sqlite3_open_v2(
@@ -97,22 +79,36 @@ Database::Database(const std::filesystem::path& path, bool writable)
   sqlite3_busy_timeout(database, kBusyTimeoutMs);
 }
 
-void Database::RunScript(const std::string& sql) {
+void Sqlite::RunScript(const std::string& sql) {
   Check(database_.get(), sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
-// A write takes its lock up front: upgrading later fails at once if another process wrote between.
-Transaction::Transaction(Database& database, Kind kind) : database_(database) {
-  database_.RunScript(kind == Kind::kWrite ? "BEGIN IMMEDIATE" : "BEGIN");
-}
-
-Transaction::~Transaction() {
-  sqlite3* database = database_.database_.get();
-  if (sqlite3_get_autocommit(database) == 0) {
-    sqlite3_exec(database, "ROLLBACK", nullptr, nullptr, nullptr);
+std::vector<Row> Sqlite::Query(const char* sql, const std::vector<Parameter>& parameters) {
+  sqlite3_stmt* statement = nullptr;
+  Check(database_.get(), sqlite3_prepare_v2(database_.get(), sql, -1, &statement, nullptr));
+  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement, sqlite3_finalize);
+  for (int i = 0; i < std::ssize(parameters); ++i)
+    Check(database_.get(), std::visit(Binder{statement, i + 1}, parameters[i]));
+  std::vector<Row> rows;
+  for (int result = 0; (result = sqlite3_step(statement)) != SQLITE_DONE;) {
+    if (result != SQLITE_ROW) Check(database_.get(), result);
+    Row& row = rows.emplace_back();
+    for (int column = 0; column < sqlite3_column_count(statement); ++column)
+      row.values.push_back(ReadColumn(statement, column));
   }
+  return rows;
 }
 
-void Transaction::Commit() { database_.RunScript("COMMIT"); }
+// A write takes its lock up front: upgrading later fails at once if another process wrote between.
+void Sqlite::Begin(Intent intent) {
+  RunScript(intent == Intent::kWrite ? "BEGIN IMMEDIATE" : "BEGIN");
+}
 
-}  // namespace ventral::sqlite
+void Sqlite::Commit() { RunScript("COMMIT"); }
+
+void Sqlite::RollBack() noexcept {
+  if (sqlite3_get_autocommit(database_.get()) == 0)
+    sqlite3_exec(database_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+}  // namespace ventral::sql

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/error.h"
+#include "core/gallery/sqlite.h"
 
 namespace ventral {
 namespace {
@@ -66,16 +67,16 @@ void CreatePrivateFile(const std::filesystem::path& path) {
 }
 
 // Another process may be doing the same, so look again under the lock.
-void CreateSchema(sqlite::Database& database) {
-  sqlite::Transaction transaction(database, sqlite::Transaction::Kind::kWrite);
+void CreateSchema(sql::Sqlite& database) {
+  const sql::Transaction transaction(database, sql::Database::Intent::kWrite);
   if (database.Run("SELECT count(*) FROM sqlite_schema") != 0) return;
   database.RunScript(kSchema);
   database.RunScript("PRAGMA application_id = " + std::to_string(kApplicationId) +
                      "; PRAGMA user_version = " + std::to_string(kFormatVersion));
-  transaction.Commit();
+  database.Commit();
 }
 
-void CheckFormat(sqlite::Database& database, const std::string& name) {
+void CheckFormat(sql::Sqlite& database, const std::string& name) {
   if (database.Run("PRAGMA application_id") != kApplicationId) {
     throw Error(Error::Code::kFailedPrecondition, name + " is not a Ventral gallery");
   }
@@ -87,7 +88,7 @@ void CheckFormat(sqlite::Database& database, const std::string& name) {
   }
 }
 
-void CheckPages(sqlite::Database& database, const std::string& name) {
+void CheckPages(sql::Sqlite& database, const std::string& name) {
   if (database.Run("SELECT quick_check = 'ok' FROM pragma_quick_check(1)") != 1) {
     throw Error(Error::Code::kDataLoss, name + " is damaged; restore it from a backup");
   }
@@ -95,10 +96,12 @@ void CheckPages(sqlite::Database& database, const std::string& name) {
 
 }  // namespace
 
-sqlite::Database OpenGalleryFile(const std::filesystem::path& path, GalleryAccess access) {
+std::unique_ptr<sql::Database> OpenGalleryFile(const std::filesystem::path& path,
+                                               GalleryAccess access) {
   const bool writable = access == GalleryAccess::kReadWrite;
   if (writable) CreatePrivateFile(path);
-  sqlite::Database database(path, writable);
+  auto opened = std::make_unique<sql::Sqlite>(path, writable);
+  sql::Sqlite& database = *opened;
   // Reading first undoes a creation that was cut short, which leaves the file empty again.
   database.Run("PRAGMA schema_version");
   if (writable && std::filesystem::is_empty(path)) CreateSchema(database);
@@ -109,7 +112,7 @@ sqlite::Database OpenGalleryFile(const std::filesystem::path& path, GalleryAcces
     database.RunScript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
   }
-  return database;
+  return opened;
 }
 
 }  // namespace ventral

@@ -3,11 +3,12 @@
 #include <filesystem>
 
 #include "core/gallery/gallery.h"
-#include "core/gallery/sqlite.h"
+#include "core/gallery/sql.h"
 
 namespace ventral {
 
 // Opens a file in the format of docs/formats.md, as OpenGallery describes.
-sqlite::Database OpenGalleryFile(const std::filesystem::path& path, GalleryAccess access);
+std::unique_ptr<sql::Database> OpenGalleryFile(const std::filesystem::path& path,
+                                               GalleryAccess access);
 
 }  // namespace ventral

@@ -96,7 +96,7 @@ TEST_F(Faults, ARetryWithoutAKeyIsNotStoredTwiceEither) {
 
 TEST_F(Faults, AStopWaitsForNeitherStreamsNorAGalleryThatIsHeld) {
   RecognitionStream open = client_.OpenStream();
-  sqlite::Database other(gallery_, /*writable=*/true);
+  sql::Sqlite other(gallery_, /*writable=*/true);
   other.RunScript("BEGIN IMMEDIATE");
   const auto blocked = std::async(std::launch::async, &Client::DeleteObject, &client_, "can");
   open.Send(RequestFor(ComposeScene({.solid = kMug}).bgr).frame());

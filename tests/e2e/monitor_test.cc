@@ -33,7 +33,7 @@ class Monitoring : public ServedGallery {
 };
 
 TEST_F(Monitoring, AServerIsAliveWhileItLoadsAndReadyOnlyAfter) {
-  sqlite::Database other(gallery_, /*writable=*/true);
+  sql::Sqlite other(gallery_, /*writable=*/true);
   other.RunScript(
       "DELETE FROM features; BEGIN IMMEDIATE");  // The server waits to cache them again.
   server_.Signal(SIGKILL);

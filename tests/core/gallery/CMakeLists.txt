@@ -1,1 +1,1 @@
-ventral_test(gallery ventral_gallery)
+ventral_test(gallery ventral_test_support)

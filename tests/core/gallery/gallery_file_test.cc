@@ -44,13 +44,13 @@ TEST_F(GalleryFileTest, RefusesAFileThatIsNoDatabase) {
 }
 
 TEST_F(GalleryFileTest, RefusesAnotherProgramsDatabase) {
-  sqlite::Database(scratch_.Write("gallery.db", ""), true).RunScript("CREATE TABLE notes (text)");
+  sql::Sqlite(scratch_.Write("gallery.db", ""), true).RunScript("CREATE TABLE notes (text)");
   ExpectRefusedUntouched(Error::Code::kFailedPrecondition, "not a Ventral gallery");
 }
 
 TEST_F(GalleryFileTest, RefusesANewerFormat) {
   OpenGallery(path_);
-  sqlite::Database(path_, true).RunScript("PRAGMA user_version = 2");
+  sql::Sqlite(path_, true).RunScript("PRAGMA user_version = 2");
   ExpectRefusedUntouched(Error::Code::kFailedPrecondition, "newer Ventral");
 }
 

@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "core/gallery/gallery.h"
 #include "tests/core/gallery/additions.h"
-#include "tests/support/scratch_folder.h"
+#include "tests/core/gallery/stores.h"
 
 namespace ventral::testing {
 namespace {
@@ -89,10 +89,13 @@ bool ApplyToBoth(Gallery& gallery, GalleryModel& model) {
   }
 }
 
-TEST(GalleryProperty, RandomOperationsAgreeWithAnInMemoryModel) {
-  EXPECT_TRUE(rc::check([] {
-    const ScratchFolder scratch;
-    const auto gallery = OpenGallery(scratch / "gallery.db");
+using GalleryProperty = StoreTest;
+INSTANTIATE_TEST_SUITE_P(, GalleryProperty, StoreTest::Stores(),
+                         [](const auto& info) { return info.param; });
+
+TEST_P(GalleryProperty, RandomOperationsAgreeWithAnInMemoryModel) {
+  EXPECT_TRUE(rc::check([this] {
+    const auto gallery = OpenGallery(NewLocation());
     GalleryModel model;
     for (int steps = *rc::gen::inRange(1, 30); steps > 0; --steps) {
       const bool same_answer = ApplyToBoth(*gallery, model);

@@ -4,32 +4,35 @@
 
 #include "core/gallery/label.h"
 #include "tests/core/gallery/additions.h"
+#include "tests/core/gallery/stores.h"
 #include "tests/support/refusal.h"
-#include "tests/support/scratch_folder.h"
 
 namespace ventral::testing {
 namespace {
 
 using enum Error::Code;
 
-class GalleryTest : public ::testing::Test {
+class GalleryTest : public StoreTest {
  protected:
-  ScratchFolder scratch_;
-  std::unique_ptr<Gallery> gallery_ = OpenGallery(scratch_ / "gallery.db");
+  std::string location_ = NewLocation();
+  std::unique_ptr<Gallery> gallery_ = OpenGallery(location_);
 };
 
-TEST_F(GalleryTest, GivesBackAViewAfterReopening) {
+INSTANTIATE_TEST_SUITE_P(, GalleryTest, StoreTest::Stores(),
+                         [](const auto& info) { return info.param; });
+
+TEST_P(GalleryTest, GivesBackAViewAfterReopening) {
   const Addition mug = AdditionOf("mug", 1);
   gallery_->Add(mug);
   gallery_.reset();
-  gallery_ = OpenGallery(scratch_ / "gallery.db");
+  gallery_ = OpenGallery(location_);
   const int64_t id = gallery_->Find("mug").views.at(0).id;
   EXPECT_EQ(gallery_->ReadView(id), mug.views[0].stored);
   EXPECT_EQ(gallery_->ReadFeatures("hash", id), "features");
   EXPECT_EQ(gallery_->ReadFeatures("another hash", id), std::nullopt);
 }
 
-TEST_F(GalleryTest, KeepsAnyTextAsALabel) {
+TEST_P(GalleryTest, KeepsAnyTextAsALabel) {
   for (const std::string label :
        {"[test]", "50% off?", "../x", "-x", "杯子", "'); DROP TABLE views;--", "007", "7", " a "}) {
     gallery_->Add(AdditionOf(label, 1));
@@ -38,7 +41,7 @@ TEST_F(GalleryTest, KeepsAnyTextAsALabel) {
   EXPECT_EQ(gallery_->List().objects.size(), 9);
 }
 
-TEST_F(GalleryTest, RefusesALabelThatIsNotPlainText) {
+TEST_P(GalleryTest, RefusesALabelThatIsNotPlainText) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "empty"},           {"  ", "empty"},
       {"a\nb", "control"},     {std::string("a\0b", 3), "control"},
@@ -53,13 +56,13 @@ TEST_F(GalleryTest, RefusesALabelThatIsNotPlainText) {
   EXPECT_EQ(gallery_->Version(), 1);
 }
 
-TEST_F(GalleryTest, RefusesViewsPastTheLimitAndSaysSo) {
+TEST_P(GalleryTest, RefusesViewsPastTheLimitAndSaysSo) {
   gallery_->Add(AdditionOf("mug", kMaxViewsPerObject));
   EXPECT_THAT([&] { gallery_->Add(AdditionOf("mug", 1)); },
               Refuses(kResourceExhausted, "limit of 144"));
 }
 
-TEST_F(GalleryTest, AnswersARetryWithTheFirstReceipt) {
+TEST_P(GalleryTest, AnswersARetryWithTheFirstReceipt) {
   gallery_->Add(AdditionOf("mug", 3, "key"));
   gallery_->Add(AdditionOf("mug", 2));
   const Receipt retry = gallery_->Add(AdditionOf("mug", 3, "key"));
@@ -69,7 +72,7 @@ TEST_F(GalleryTest, AnswersARetryWithTheFirstReceipt) {
   EXPECT_EQ(gallery_->Find("mug").views.size(), 5);
 }
 
-TEST_F(GalleryTest, LeavesOutTheViewsThatAnObjectHasAlready) {
+TEST_P(GalleryTest, LeavesOutTheViewsThatAnObjectHasAlready) {
   Addition addition = AdditionOf("mug", 1);
   gallery_->Add(addition);
   EXPECT_TRUE(gallery_->Add(addition).repeated);
@@ -80,7 +83,7 @@ TEST_F(GalleryTest, LeavesOutTheViewsThatAnObjectHasAlready) {
   EXPECT_EQ(gallery_->Add(addition).views_total, 2);
 }
 
-TEST_F(GalleryTest, ForgetsTheFeaturesOfARemovedViewAndNeverReusesItsId) {
+TEST_P(GalleryTest, ForgetsTheFeaturesOfARemovedViewAndNeverReusesItsId) {
   gallery_->Add(AdditionOf("mug", 1));
   const int64_t id = gallery_->Find("mug").views.at(0).id;
   gallery_->Remove("mug");
@@ -91,11 +94,11 @@ TEST_F(GalleryTest, ForgetsTheFeaturesOfARemovedViewAndNeverReusesItsId) {
   EXPECT_EQ(gallery_->ReadFeatures("hash", id), std::nullopt);
 }
 
-TEST_F(GalleryTest, LosesNothingWhenTwoConnectionsWriteAtOnce) {
+TEST_P(GalleryTest, LosesNothingWhenTwoConnectionsWriteAtOnce) {
   const auto add = [](Gallery* gallery) {
     for (int i = 0; i < 10; ++i) gallery->Add(AdditionOf("mug", 2));
   };
-  const auto second = OpenGallery(scratch_ / "gallery.db");
+  const auto second = OpenGallery(location_);
   std::thread other(add, second.get());
   add(gallery_.get());
   other.join();
@@ -103,13 +106,13 @@ TEST_F(GalleryTest, LosesNothingWhenTwoConnectionsWriteAtOnce) {
   EXPECT_EQ(second->Find("mug").views.size(), 40);
 }
 
-TEST_F(GalleryTest, ReadOnlyAccessChangesNothing) {
+TEST_P(GalleryTest, ReadOnlyAccessChangesNothing) {
   gallery_->Add(AdditionOf("mug", 1));
-  const auto reader = OpenGallery(scratch_ / "gallery.db", GalleryAccess::kReadOnly);
+  const auto reader = OpenGallery(location_, GalleryAccess::kReadOnly);
   const int64_t id = reader->Find("mug").views.at(0).id;
   reader->CacheFeatures("new hash", {{id, "features"}});
   EXPECT_EQ(reader->ReadFeatures("new hash", id), std::nullopt);
-  EXPECT_THAT([&] { reader->Remove("mug"); }, Refuses(kFailedPrecondition, "cannot be written"));
+  EXPECT_THAT([&] { reader->Remove("mug"); }, Refuses(kFailedPrecondition, "read"));
 }
 
 }  // namespace

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "core/gallery/gallery.h"
+#include "core/gallery/sql.h"
+
+namespace ventral {
+
+// A gallery in the tables of docs/formats.md. Its statements suit SQLite and PostgreSQL alike.
+std::unique_ptr<Gallery> MakeSqlGallery(std::unique_ptr<sql::Database> database,
+                                        GalleryAccess access);
+
+}  // namespace ventral
