@@ -6,15 +6,10 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from programs import BUILD, generate, server, serving
+from programs import BUILD, server, serving
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 expect.set_options(timeout=120_000)
-
-
-@pytest.fixture(scope="session")
-def turn(tmp_path_factory):
-    return generate("turn", tmp_path_factory.mktemp("media") / "turn.mp4", 1, 120)
 
 
 @pytest.fixture

@@ -1,0 +1,155 @@
+"""The client for asyncio.
+
+It waits for the blocking channel's calls. grpc.aio would hide why a server ended a stream behind
+the error of the next write.
+"""
+
+import asyncio
+import functools
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterable,
+    AsyncIterator,
+    Callable,
+    Coroutine,
+    Iterable,
+    Iterator,
+    Sequence,
+)
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import aclosing
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from . import _calls as calls
+from . import _replies as replies
+from ._api import bind
+from ._channel import Connected
+from ._errors import translated
+from ._frames import Color, Frame, Picture
+from ._results import CameraNews, Enrollment, Result
+from ._upload import Upload
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+async def _each(call: replies.Replies[T]) -> AsyncGenerator[T, None]:
+    """Waits on a thread of its own, so that any number of streams can."""
+    boxes = ([reply] for reply in call)
+    thread = ThreadPoolExecutor(1)
+    try:
+        while box := await asyncio.wrap_future(thread.submit(lambda: next(boxes, None))):
+            yield box[0]
+    finally:
+        call.cancel()
+        thread.shutdown(wait=False)
+
+
+def _blocking(items: AsyncIterable[T], loop: asyncio.AbstractEventLoop) -> Iterator[T]:
+    """For gRPC's thread, which takes the frames."""
+    iterator = aiter(items)
+
+    async def step() -> list[T]:
+        async for item in iterator:
+            return [item]
+        return []
+
+    while box := asyncio.run_coroutine_threadsafe(step(), loop).result():
+        yield box[0]
+
+
+def _awaitable(
+    describe: Callable[P, calls.Call[T]],
+) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, T]]:
+    @functools.wraps(describe, assigned=("__name__", "__doc__"))
+    async def method(client: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        call = describe(*args, **kwargs)
+        pending = bind(client._channel.unary_unary, call.method).future(
+            call.request(), timeout=client._timeout
+        )
+        done: Future[None] = Future()
+        done.set_running_or_notify_cancel()
+        pending.add_done_callback(lambda _: done.set_result(None))
+        try:
+            await asyncio.wrap_future(done)
+        finally:
+            pending.cancel()
+        with translated():
+            return call.read(pending.result())
+
+    return method
+
+
+def _enrolling(
+    describe: Callable[P, Upload],
+) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, Enrollment]]:
+    async def method(client: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> Enrollment:
+        upload = describe(*args, **kwargs)
+        with upload.start(client._channel) as call:
+            async with aclosing(_each(call)) as received:
+                async for reply in received:
+                    upload.take(reply)
+        return upload.outcome
+
+    method.__doc__ = Upload.__init__.__doc__
+    return method
+
+
+class AsyncClient(Connected):
+    """`Client`'s methods, to await or to read with `async for`."""
+
+    recognize = _awaitable(calls.recognize)
+    classify = _awaitable(calls.classify)
+    info = _awaitable(calls.info)
+    cameras = _awaitable(calls.cameras)
+    camera_result = _awaitable(calls.camera_result)
+    objects = _awaitable(calls.objects)
+    views = _awaitable(calls.views)
+    rename = _awaitable(calls.rename)
+    remove = _awaitable(calls.remove)
+    remove_view = _awaitable(calls.remove_view)
+    export_object = _awaitable(calls.export_object)
+    import_object = _awaitable(calls.import_object)
+    enroll = _enrolling(Upload)
+
+    def stream(
+        self,
+        frames: "Iterable[Picture | Frame] | AsyncIterable[Picture | Frame]",
+        *,
+        color: Color | None = None,
+        lossless: bool = False,
+        tracking: bool = True,
+        threshold: float | None = None,
+        region: calls.Region | None = None,
+        min_size: int | None = None,
+        labels: Sequence[str] = (),
+    ) -> AsyncIterator[Result]:
+        """As `Client.stream`, and `frames` can be asynchronous."""
+        if isinstance(frames, AsyncIterable):
+            frames = _blocking(frames, asyncio.get_running_loop())
+        return _each(
+            replies.stream(
+                self._channel,
+                frames,
+                color=color,
+                lossless=lossless,
+                tracking=tracking,
+                threshold=threshold,
+                region=region,
+                min_size=min_size,
+                labels=labels,
+            )
+        )
+
+    def watch(self, camera: str, *, include_frame: bool = False) -> AsyncIterator[CameraNews]:
+        """As `Client.watch`."""
+        return _each(replies.watch(self._channel, camera, include_frame))
+
+    async def close(self) -> None:
+        self._channel.close()
+
+    async def __aenter__(self) -> "AsyncClient":
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()

@@ -1,0 +1,141 @@
+"""Each call with one reply, described once for both clients."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from . import _results as results
+from ._api import message
+from ._errors import InvalidInput
+from ._frames import Color, Frame, Picture, to_frame
+
+T = TypeVar("T")
+Region = tuple[int, int, int, int]
+
+
+@dataclass(frozen=True)
+class Call(Generic[T]):
+    method: str
+    fields: dict[str, Any]
+    read: Callable[[Any], T]
+
+    def request(self) -> Any:
+        return message(f"{self.method}Request", **self.fields)
+
+
+def to_box(box: Region | None) -> dict[str, int] | None:
+    return None if box is None else dict(zip(results.Box._fields, map(int, box), strict=True))
+
+
+def to_options(
+    threshold: float | None, region: Region | None, min_size: int | None, labels: Sequence[str]
+) -> Any:
+    if isinstance(labels, str):
+        raise InvalidInput(f"labels is a list: give [{labels!r}]")
+    return message(
+        "SearchOptions",
+        threshold=threshold,
+        region=to_box(region),
+        min_size=min_size,
+        labels=labels,
+    )
+
+
+def recognize(
+    picture: "Picture | Frame",
+    *,
+    color: Color | None = None,
+    threshold: float | None = None,
+    region: Region | None = None,
+    min_size: int | None = None,
+    labels: Sequence[str] = (),
+) -> Call[results.Result]:
+    """Searches a picture. An array with colors needs `color`."""
+    fields = {
+        "frame": to_frame(picture, color),
+        "options": to_options(threshold, region, min_size, labels),
+    }
+    return Call("Recognize", fields, results.to_result)
+
+
+def classify(
+    picture: "Picture | Frame",
+    *,
+    color: Color | None = None,
+    threshold: float | None = None,
+    region: Region | None = None,
+    labels: Sequence[str] = (),
+) -> Call[results.Ranking]:
+    """Takes a picture to show one object, and ranks the labels."""
+    fields = {
+        "frame": to_frame(picture, color),
+        "options": to_options(threshold, region, None, labels),
+    }
+    return Call("Classify", fields, results.to_ranking)
+
+
+def info() -> Call[results.ServerInfo]:
+    """Describes the server, its model and its gallery."""
+    return Call("GetServerInfo", {}, lambda reply: results.plain(results.ServerInfo, reply))
+
+
+def cameras() -> Call[list[results.Camera]]:
+    """Lists the server's cameras."""
+    return Call("ListCameras", {}, lambda reply: [results.to_camera(c) for c in reply.cameras])
+
+
+def camera_result(camera: str, *, include_frame: bool = False) -> Call[results.Result]:
+    """What a camera shows now. Raises Unavailable if it has no current frame."""
+    return Call(
+        "GetCameraResult",
+        {"camera": camera, "include_frame": include_frame},
+        results.to_camera_result,
+    )
+
+
+def objects() -> Call[list[results.EnrolledObject]]:
+    """Lists the enrolled objects."""
+    return Call(
+        "ListObjects",
+        {},
+        lambda reply: [results.plain(results.EnrolledObject, o) for o in reply.objects],
+    )
+
+
+def views(label: str) -> Call[list[results.View]]:
+    """Lists an object's views, with thumbnails."""
+    return Call(
+        "GetObject",
+        {"label": label},
+        lambda reply: [results.plain(results.View, v) for v in reply.views],
+    )
+
+
+def rename(label: str, new_label: str) -> Call[None]:
+    """Gives an object another label."""
+    return Call("RenameObject", {"label": label, "new_label": new_label}, lambda _: None)
+
+
+def remove(label: str) -> Call[None]:
+    """Deletes an object."""
+    return Call("DeleteObject", {"label": label}, lambda _: None)
+
+
+def remove_view(label: str, view_id: int) -> Call[None]:
+    """Deletes one view, and with the last one the object."""
+    return Call("DeleteView", {"label": label, "view_id": view_id}, lambda _: None)
+
+
+def export_object(label: str) -> Call[bytes]:
+    """All that is stored of an object, for `import_object` on any server."""
+    return Call("ExportObject", {"label": label}, lambda reply: reply.object.SerializeToString())
+
+
+def import_object(exported: bytes) -> Call[results.Receipt]:
+    """Stores what `export_object` gave."""
+    stored = message("StoredObject").FromString(exported)
+    return Call(
+        "ImportObject",
+        {"object": stored},
+        lambda reply: results.plain(results.Receipt, reply.receipt),
+    )

@@ -1,0 +1,220 @@
+"""What calls return, and how each is read from its message."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ._errors import to_error
+
+_NANOSECONDS = 10**9
+
+
+class Box(NamedTuple):
+    """In pixels of the upright picture, from its top left corner."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def center(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+
+@dataclass(frozen=True)
+class LabelScore:
+    label: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Detection:
+    label: str
+    score: float
+    box: Box
+    view_id: int
+    turn_degrees: float | None
+    tilt_degrees: float
+    runner_up: LabelScore | None
+    observed: bool
+    """False when tracking only remembers the object. Check it before you act on the box."""
+    track_id: int | None
+    last_seen_ns: int | None
+    raw_box: Box | None
+    raw_score: float | None
+
+
+@dataclass(frozen=True)
+class _Answer:
+    frame_id: str
+    timestamp_ns: int | None
+    width: int
+    height: int
+    gallery_version: int
+
+
+@dataclass(frozen=True)
+class Result(_Answer):
+    detections: list[Detection]
+    """Best first, and empty when no enrolled object is there."""
+    frames_dropped: int = 0
+    jpeg: bytes | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Ranking(_Answer):
+    known: bool
+    """Whether the best label reaches the threshold."""
+    ranking: list[LabelScore]
+
+
+@dataclass(frozen=True)
+class Camera:
+    name: str
+    state: Literal["connecting", "streaming", "stalled", "retrying"]
+    error: str
+    frames_searched: int
+    frames_dropped: int
+
+
+@dataclass(frozen=True)
+class CameraNews:
+    camera: Camera
+    result: Result | None
+    """None unless the camera is streaming."""
+
+
+@dataclass(frozen=True)
+class EnrolledObject:
+    label: str
+    views: int
+
+
+@dataclass(frozen=True)
+class View:
+    id: int
+    turn_degrees: float | None
+    thumbnail_jpeg: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    fraction: float
+
+
+@dataclass(frozen=True)
+class Report:
+    views: int
+    frames_read: int
+    turn_seen_degrees: float | None
+    advice: list[str]
+    look_alikes: list[LabelScore]
+    contact_sheet_jpeg: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Receipt:
+    views_added: int
+    views_total: int
+    gallery_version: int
+    repeated: bool
+    """Nothing was added, as the same was stored before."""
+
+
+@dataclass(frozen=True)
+class Enrollment:
+    report: Report | None = None
+    """None if the key was known."""
+    receipt: Receipt | None = None
+    """None if `confirm` declined."""
+
+
+@dataclass(frozen=True)
+class ServerInfo:
+    version: str
+    model_preset: str
+    model_hash: str
+    gallery_version: int
+    objects: int
+    views: int
+    threads: int
+
+
+def plain(kind: Any, message: Any, **others: Any) -> Any:
+    """Fills a class from the message's fields of the same names, but for `others`."""
+    fields = message.DESCRIPTOR.fields_by_name
+    same = {
+        name: getattr(message, name)
+        if not fields[name].has_presence or message.HasField(name)
+        else None
+        for name in kind.__annotations__
+        if name in fields
+    }
+    return kind(**(same | others))
+
+
+def _optional(kind: Any, message: Any, name: str) -> Any:
+    return plain(kind, getattr(message, name)) if message.HasField(name) else None
+
+
+def _time(message: Any, name: str) -> int | None:
+    time = getattr(message, name)
+    return time.seconds * _NANOSECONDS + time.nanos if message.HasField(name) else None
+
+
+def _frame(info: Any) -> tuple[str, int | None, int, int, int]:
+    return info.id, _time(info, "timestamp"), info.width, info.height, info.gallery_version
+
+
+def _detection(found: Any) -> Any:
+    return plain(
+        Detection,
+        found,
+        box=plain(Box, found.box),
+        runner_up=_optional(LabelScore, found, "runner_up"),
+        track_id=found.track_id or None,
+        last_seen_ns=_time(found, "last_seen"),
+        raw_box=_optional(Box, found, "raw_box"),
+        raw_score=found.raw_score if found.observed else None,
+    )
+
+
+def to_result(reply: Any, frames_dropped: int = 0, jpeg: bytes | None = None) -> Result:
+    return Result(
+        *_frame(reply.frame), [_detection(d) for d in reply.detections], frames_dropped, jpeg
+    )
+
+
+def to_stream_result(reply: Any) -> Result:
+    if reply.HasField("error"):
+        raise to_error(reply.error.code, f"frame {reply.frame.id!r}: {reply.error.message}")
+    return to_result(reply, reply.frames_dropped)
+
+
+def to_ranking(reply: Any) -> Ranking:
+    return Ranking(*_frame(reply.frame), reply.known, [plain(LabelScore, e) for e in reply.ranking])
+
+
+def to_camera(status: Any) -> Camera:
+    name = status.DESCRIPTOR.fields_by_name["state"].enum_type.values_by_number[status.state].name
+    camera: Camera = plain(Camera, status, state=name.removeprefix("CAMERA_STATE_").lower())
+    return camera
+
+
+def to_camera_result(reply: Any) -> Result:
+    return to_result(reply.result, reply.camera.frames_dropped, reply.result.jpeg or None)
+
+
+def to_news(reply: Any) -> CameraNews:
+    return CameraNews(
+        to_camera(reply.camera), to_camera_result(reply) if reply.HasField("result") else None
+    )
+
+
+def to_report(report: Any) -> Report:
+    look_alikes = [plain(LabelScore, other) for other in report.look_alikes]
+    made: Report = plain(
+        Report, report, views=len(report.views), advice=list(report.advice), look_alikes=look_alikes
+    )
+    return made

@@ -1,0 +1,142 @@
+"""One enrollment: what the client sends, and what it makes of the replies."""
+
+import os
+import re
+import struct
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, BinaryIO
+
+from ._api import message
+from ._calls import Region, to_box
+from ._errors import InvalidInput
+from ._frames import Color, Picture, to_frame
+from ._replies import Replies, exchange
+from ._results import Enrollment, Progress, Receipt, Report, plain, to_report
+
+_CHUNK_BYTES = 1 << 20
+_STILLS = "jpg jpeg png webp bmp tif tiff heic heif avif"
+_MEDIA = f"{_STILLS} mp4 m4v mov 3gp mkv webm avi mts mpg mpeg ogv y4m"
+_PNG_TYPES = {"mono8": (1, 0), "rgb8": (3, 2), "bgr8": (3, 2), "rgba8": (4, 6), "bgra8": (4, 6)}
+
+
+def _to_png(raw: Any) -> bytes:
+    """An upload is made of files, and this one needs no imaging library."""
+    if raw.encoding not in _PNG_TYPES:
+        raise InvalidInput(f"convert {raw.encoding} to one of {', '.join(_PNG_TYPES)} to enroll it")
+    channels, kind = _PNG_TYPES[raw.encoding]
+    data, size, rows = raw.data, raw.width * channels, bytearray()
+    for y in range(raw.height):
+        row = bytearray(data[y * (raw.step or size) : y * (raw.step or size) + size])
+        if raw.encoding.startswith("bgr"):
+            row[0::channels], row[2::channels] = row[2::channels], row[0::channels]
+        rows += b"\0" + row
+    chunks = [
+        b"IHDR" + struct.pack(">IIBBxxx", raw.width, raw.height, 8, kind),
+        b"IDAT" + zlib.compress(rows, 1),
+        b"IEND",
+    ]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
+    )
+
+
+def _list_folder(folder: Path) -> list[Path]:
+    """Its images and videos, frame2 before frame10."""
+    paths = [
+        p
+        for p in folder.iterdir()
+        if p.suffix[1:].lower() in _MEDIA.split() and not p.name.startswith(".")
+    ]
+    if not paths:
+        raise InvalidInput(f"{folder} holds no image or video")
+    return sorted(
+        paths, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name)
+    )
+
+
+def _open_each(inputs: tuple[Picture, ...], color: Color | None) -> Iterator[tuple[str, BinaryIO]]:
+    for number, given in enumerate(inputs, 1):
+        if isinstance(given, str | os.PathLike):
+            for path in _list_folder(Path(given)) if Path(given).is_dir() else [Path(given)]:
+                with path.open("rb") as file:
+                    yield os.fsencode(path).decode(errors="replace"), file
+        else:
+            frame = to_frame(given, color)
+            yield (
+                f"input {number}",
+                BytesIO(_to_png(frame.raw) if frame.HasField("raw") else frame.image),
+            )
+
+
+class Upload:
+    def __init__(
+        self,
+        label: str,
+        *inputs: Picture,
+        color: Color | None = None,
+        camera: str | None = None,
+        seconds: float | None = None,
+        box: Region | None = None,
+        max_views: int | None = None,
+        key: str | None = None,
+        on_progress: Callable[[Progress], object] | None = None,
+        confirm: Callable[[Report], bool] | None = None,
+    ) -> None:
+        """Teaches an object, or adds views to it.
+
+        Inputs are videos, stills or folders by their paths, or pictures. Or give `camera`, to
+        record the next `seconds` with one of the server's. `box` is around the object in each
+        still or first frame. `confirm` sees the report, with a contact sheet, and says whether
+        to store the views.
+        """
+        self._inputs, self._color, self._box = inputs, color, to_box(box)
+        self._settings = {
+            "label": label,
+            "max_views": max_views,
+            "idempotency_key": key,
+            "preview": bool(confirm),
+            "contact_sheet": bool(confirm),
+        }
+        self._recording = (
+            None if camera is None else {"camera": camera, "seconds": seconds, "box": self._box}
+        )
+        self._on_progress, self._confirm = on_progress, confirm
+        self._decisions: SimpleQueue[Any] = SimpleQueue()
+        self.outcome = Enrollment()
+
+    @contextmanager
+    def start(self, channel: Any) -> Iterator[Replies[Any]]:
+        """Gives the replies, each of which is for `take`."""
+        try:
+            yield exchange(channel, "Enroll", self._requests(), lambda reply: reply)
+        finally:
+            self._decisions.put(None)
+
+    def _requests(self) -> Iterator[Any]:
+        yield message("EnrollRequest", settings=self._settings)
+        for name, file in _open_each(self._inputs, self._color):
+            yield message("EnrollRequest", file={"name": name, "box": self._box})
+            while chunk := file.read(_CHUNK_BYTES):
+                yield message("EnrollRequest", chunk=chunk)
+        if self._recording:
+            yield message("EnrollRequest", recording=self._recording)
+        yield message("EnrollRequest", upload_end={})
+        yield from iter(self._decisions.get, None)
+
+    def take(self, reply: Any) -> None:
+        if reply.HasField("progress") and self._on_progress:
+            self._on_progress(plain(Progress, reply.progress))
+        if reply.HasField("receipt"):
+            self.outcome = replace(self.outcome, receipt=plain(Receipt, reply.receipt))
+        if reply.HasField("report"):
+            report = to_report(reply.report)
+            self.outcome = Enrollment(report)
+            if self._confirm:
+                decision = {"commit": bool(self._confirm(report))}
+                self._decisions.put(message("EnrollRequest", decision=decision))

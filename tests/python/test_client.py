@@ -1,0 +1,251 @@
+import array
+import asyncio
+import inspect
+import itertools
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+import ventral
+from programs import ROOT, generate, run, server
+
+
+class Awaited:
+    """An AsyncClient behind Client's interface, so that each test runs on both."""
+
+    def __init__(self, *arguments, **keywords):
+        self.runner = asyncio.Runner()
+        self.client = ventral.AsyncClient(*arguments, **keywords)
+
+    def __getattr__(self, name):
+        async def step(items):
+            return await anext(items, None)
+
+        def call(*arguments, **keywords):
+            started = getattr(self.client, name)(*arguments, **keywords)
+            if inspect.isasyncgen(started):
+                return iter(lambda: self.runner.run(step(started)), None)
+            return self.runner.run(started)
+
+        return call
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory, turn):
+    with server(tmp_path_factory.mktemp("server") / "gallery.db") as (address, _):
+        ventral.Client(address).enroll("vase", turn, max_views=12)
+        yield address
+
+
+@pytest.fixture(params=[ventral.Client, Awaited])
+def connect(request):
+    return request.param
+
+
+@pytest.fixture
+def client(connect, address):
+    client = connect(address)
+    yield client
+    client.close()
+
+
+@pytest.fixture(scope="module")
+def scene(tmp_path_factory):
+    return generate("scene", tmp_path_factory.mktemp("scene") / "vase.png", 1)
+
+
+def ros(**fields):
+    stamp = SimpleNamespace(sec=1_700_000_000, nanosec=123_456_789)
+    return SimpleNamespace(header=SimpleNamespace(stamp=stamp, frame_id="wrist"), **fields)
+
+
+def test_every_form_of_a_picture_gives_the_same_answer(client, scene):
+    bgr = cv2.imread(str(scene))
+    padded = np.pad(bgr, ((0, 0), (0, 3), (0, 0)))
+    expected = client.recognize(scene).detections
+    assert [(found.label, found.observed, found.track_id) for found in expected] == [
+        ("vase", True, None)
+    ]
+    for picture, color in [
+        (str(scene), None),
+        (scene.read_bytes(), None),
+        (bgr, "bgr"),
+        (bgr[:, :, ::-1], "rgb"),
+        (np.asfortranarray(bgr), "bgr"),
+        (cv2.cvtColor(bgr, cv2.COLOR_BGR2RGBA), "rgb"),
+        (ventral.Frame(bgr, color="bgr"), None),
+        (ros(format="png", data=list(scene.read_bytes())), None),
+        (
+            ros(
+                width=640,
+                height=480,
+                step=643 * 3,
+                encoding="bgr8",
+                data=array.array("B", padded.tobytes()),
+            ),
+            None,
+        ),
+    ]:
+        assert client.recognize(picture, color=color).detections == expected
+    assert client.classify(scene).ranking[0].label == "vase"
+
+
+def test_sixteen_bits_in_either_byte_order_give_the_answer_of_eight(client, scene):
+    gray = cv2.imread(str(scene), cv2.IMREAD_GRAYSCALE)
+    big = (gray.astype(np.uint16) * 256).astype(">u2")
+    message = ros(
+        width=640, height=480, step=1280, encoding="mono16", is_bigendian=1, data=big.tobytes()
+    )
+    answers = [client.classify(picture).ranking for picture in (gray, big, message)]
+    assert answers == answers[:1] * 3
+
+
+def test_a_ros_header_comes_back_to_the_nanosecond(client, scene):
+    message = ros(format="png", data=scene.read_bytes())
+    result = client.recognize(message)
+    assert (result.frame_id, result.timestamp_ns) == ("wrist", 1_700_000_000_123_456_789)
+    message.header.stamp = SimpleNamespace(secs=5, nsecs=6)
+    assert client.recognize(message).timestamp_ns == 5_000_000_006
+
+
+def test_errors_say_what_to_do(client, scene):
+    for picture, words in [
+        (np.zeros((9, 9, 3), np.uint8), 'color="bgr"'),
+        (np.zeros((9, 9, 3)), "uint8"),
+        (None, "NumPy array"),
+        (b"notes", "JPEG"),
+    ]:
+        with pytest.raises(ventral.InvalidInput, match=words):
+            client.recognize(picture)
+    with pytest.raises(ventral.NotFound, match=r"objects\(\)"):
+        client.remove("absent")
+    with pytest.raises(FileNotFoundError):
+        client.enroll("new", scene, "absent.mp4")
+    with pytest.raises(ventral.InvalidInput, match="control character"):
+        client.enroll("a\tb", scene)
+    with pytest.raises(ventral.InvalidInput, match="color="):
+        list(client.stream([np.zeros((9, 9, 3), np.uint8)]))
+    with pytest.raises(ventral.InvalidInput, match="frame 'bad'"):
+        list(client.stream([ventral.Frame(b"notes", id="bad")]))
+    assert [entry.label for entry in client.objects()] == ["vase"]
+
+
+def test_a_stream_tracks_and_tells_a_remembered_box_from_a_seen_one(client, scene):
+    pictures = [scene, scene, np.zeros((480, 640), np.uint8), scene]
+    frames = [
+        ventral.Frame(p, id=str(i), timestamp_ns=i * 33_000_000) for i, p in enumerate(pictures)
+    ]
+    results = list(client.stream(frames, lossless=True))
+    assert [result.frame_id for result in results] == ["0", "1", "2", "3"]
+    seen, remembered, again = (result.detections[0] for result in results[1:])
+    assert (remembered.observed, remembered.raw_box, remembered.last_seen_ns) == (
+        False,
+        None,
+        33_000_000,
+    )
+    assert seen.track_id == again.track_id == 1
+    assert again.raw_box is not None
+
+
+def test_asynchronous_frames_feed_many_streams_at_once(address, scene):
+    async def frames():
+        for _ in range(3):
+            await asyncio.sleep(0)
+            yield scene
+
+    async def count(client):
+        return sum([len(r.detections) async for r in client.stream(frames(), lossless=True)])
+
+    async def main():
+        async with ventral.AsyncClient(address) as client:
+            return await asyncio.gather(*(count(client) for _ in range(10)))
+
+    assert asyncio.run(main()) == [3] * 10
+
+
+def test_an_object_is_previewed_enrolled_renamed_moved_and_removed(client, tmp_path):
+    video = generate("turn", tmp_path / "can.mp4", 14, 24)
+    progress = []
+    declined = client.enroll(
+        "can", video, max_views=6, on_progress=progress.append, confirm=lambda _: False
+    )
+    assert declined.receipt is None
+    assert declined.report.contact_sheet_jpeg.startswith(b"\xff\xd8")
+    assert progress[-1] == ventral.Progress("done", 1)
+    assert client.enroll("can", video, max_views=6, confirm=bool).receipt.views_total == 6
+
+    client.rename("can", "杯子")
+    client.remove_view("杯子", client.views("杯子")[0].id)
+    exported = client.export_object("杯子")
+    client.remove("杯子")
+    assert client.import_object(exported).views_total == 5
+    assert client.info().objects == 2
+    client.remove("杯子")
+
+
+def test_an_array_enrolls_as_its_file_in_a_folder_does(client, tmp_path):
+    still = generate("scene", tmp_path / "frame2.PNG", 3)
+    (tmp_path / "._frame2.PNG").write_text("litter")
+    (tmp_path / "notes.txt").write_text("litter")
+    box = (220, 200, 200, 210)
+    assert client.enroll("carton", tmp_path, box=box).receipt.views_added == 1
+    assert client.enroll("carton", cv2.imread(str(still)), color="bgr", box=box).receipt.repeated
+    client.remove("carton")
+
+
+def test_a_camera_is_watched_and_enrolled_from_over_tls(connect, turn, tmp_path):
+    run("ventral-server", "credentials", tmp_path)
+    flags = ["--config", tmp_path / "server.toml", "--camera", f"bench={turn}"]
+    with server(tmp_path / "gallery.db", *flags) as (address, _):
+        ca = tmp_path / "tls.crt"
+        with pytest.raises(ventral.Unavailable, match="ca="):
+            connect(address).info()
+        with pytest.raises(ventral.AccessDenied, match="token="):
+            connect(address, ca=ca).info()
+        with pytest.raises(ventral.InvalidInput, match="only over TLS"):
+            connect(address, token="x" * 20)
+        robot = connect([address, address], ca=ca, token=(tmp_path / "recognize.token").read_text())
+        assert any(news.result for news in robot.watch("bench"))
+        with pytest.raises(ventral.AccessDenied, match="manage token"):
+            robot.enroll("vase", turn)
+        connect(address, ca=ca, token_file=tmp_path / "manage.token").enroll(
+            "vase", camera="bench", seconds=4, max_views=12
+        )
+        assert any(
+            news.result and news.result.detections
+            for news in itertools.islice(robot.watch("bench"), 100)
+        )
+        assert robot.camera_result("bench", include_frame=True).jpeg.startswith(b"\xff\xd8")
+        assert [(camera.name, camera.state) for camera in robot.cameras()] == [
+            ("bench", "streaming")
+        ]
+
+
+def test_calls_are_balanced_and_outlive_a_server(address, scene, tmp_path):
+    with server(tmp_path / "empty.db") as (other, process), ThreadPoolExecutor(4) as pool:
+        client = ventral.Client([address, other])
+        bgr = cv2.imread(str(scene))
+        calls = [pool.submit(client.recognize, bgr, color="bgr") for _ in range(80)]
+        assert {len(call.result().detections) for call in calls[:30]} == {0, 1}
+        process.kill()
+        assert len([call.result() for call in calls][-1].detections) == 1
+
+
+def test_the_example_steers_toward_the_object(turn, tmp_path):
+    with server(tmp_path / "gallery.db") as (address, _):
+        example = [
+            sys.executable,
+            ROOT / "client/examples/robot_loop.py",
+            address,
+            "vase",
+            turn,
+            turn,
+        ]
+        words = subprocess.check_output(example, text=True).split()
+    assert words[-2] == "steer"
+    assert abs(float(words[-1])) < 0.2
