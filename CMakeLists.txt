@@ -21,6 +21,10 @@ foreach(folder core/media core/cortex core/gallery core/recognition core/enrollm
   add_subdirectory(${folder})
 endforeach()
 
+include(cmake/install.cmake)
+include(cmake/debian/package.cmake)
+add_subdirectory(client/examples EXCLUDE_FROM_ALL)
+
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

@@ -1,34 +1,14 @@
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(TBB REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/client_dependencies.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/core_dependencies.cmake)
+
+# What only this build and the programs need.
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(SQLite3 REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto SSL)
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(Protobuf REQUIRED)
 find_package(spdlog REQUIRED)
 find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
 find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATHS /usr/share/grpc-proto REQUIRED)
 find_library(GRPC_REFLECTION_LIBRARY grpc++_reflection REQUIRED)
 find_library(DNNL_LIBRARY dnnl REQUIRED)
-pkg_check_modules(gRPC REQUIRED IMPORTED_TARGET grpc++)
-pkg_check_modules(TurboJPEG REQUIRED IMPORTED_TARGET libturbojpeg)
-pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(Prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(Drawing REQUIRED IMPORTED_TARGET pangocairo x11)
-pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
-
-# Debian keeps OpenCV's CMake files in a package that pulls in every module, so find the few in use.
-find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
-foreach(module core imgproc video calib3d)
-  find_library(OPENCV_${module}_LIBRARY opencv_${module} REQUIRED)
-  add_library(OpenCV::${module} UNKNOWN IMPORTED)
-  set_target_properties(OpenCV::${module} PROPERTIES
-    IMPORTED_LOCATION ${OPENCV_${module}_LIBRARY}
-    INTERFACE_INCLUDE_DIRECTORIES ${OPENCV_INCLUDE_DIR})
-endforeach()

@@ -1,6 +1,8 @@
 add_library(ventral_options INTERFACE)
-target_include_directories(ventral_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_options(ventral_options INTERFACE -Wall -Wextra -fno-math-errno)
+target_include_directories(ventral_options INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/ventral>)
+target_compile_features(ventral_options INTERFACE cxx_std_20)
+target_compile_options(ventral_options INTERFACE "$<BUILD_INTERFACE:-Wall;-Wextra;-fno-math-errno>")
 
 # ventral_library(NAME USES...) builds the current folder's sources as ventral_NAME.
 function(ventral_library name)
@@ -40,7 +42,7 @@ function(ventral_add_protos target root)
   add_dependencies(${target} ${target}_protos)
   add_dependencies(proto_sources ${target}_protos)
   target_sources(${target} PRIVATE ${generated})
-  target_include_directories(${target} SYSTEM PUBLIC ${output})
+  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${output}>)
   set_source_files_properties(${generated} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 

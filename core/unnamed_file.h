@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -11,13 +12,16 @@
 
 namespace ventral {
 
-// A private file in the temporary folder that no crash can leave behind.
+// A private file in the temporary folder that loses its name at once, so that no crash can leave
+// its content behind.
 class UnnamedFile {
  public:
-  UnnamedFile()
-      : descriptor_(open(std::filesystem::temp_directory_path().c_str(),
-                         O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)) {
+  // Not O_TMPFILE, which network file systems and some container sandboxes lack.
+  UnnamedFile() {
+    std::string name = std::filesystem::temp_directory_path() / "ventral-XXXXXX";
+    descriptor_ = mkostemp(name.data(), O_CLOEXEC);
     if (descriptor_ < 0) Fail();
+    unlink(name.c_str());
   }
   UnnamedFile(const UnnamedFile&) = delete;
   UnnamedFile& operator=(const UnnamedFile&) = delete;

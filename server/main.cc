@@ -47,8 +47,9 @@ void Serve(const ServerOptions& options) {
 }
 
 void AddServingFlags(CLI::App& app, ServerOptions& options) {
-  app.add_option("--gallery", options.gallery, "The gallery file, created if absent")
-      ->capture_default_str();
+  app.add_option("--gallery", options.gallery,
+                 "A file, created if absent, or a postgresql:// URL (default: VENTRAL_GALLERY, or "
+                 "ventral/gallery.db in the XDG data folder)");
   app.add_option("--model", options.model, "The model file")->capture_default_str();
   app.add_option("--listen", options.listen, "HOST:PORT; port 0 picks a free one")
       ->capture_default_str();

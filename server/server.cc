@@ -21,6 +21,10 @@ constexpr int kMaxHandlerThreads = 64;
 
 constexpr size_t kMaxBufferBytes = 1 << 30;  // For messages that are still arriving.
 
+// Then a client connects anew for its next calls, and so finds replicas that were added. Calls and
+// streams under way go on.
+constexpr int kConnectionAgeMs = 120'000;
+
 // For calls under way at a stop; enough for a full queue of frames. Then they are cancelled.
 constexpr std::chrono::seconds kGracePeriod(2);
 
@@ -72,6 +76,7 @@ Server::Server(const ServerOptions& options) {
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveMs);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);  // Clients may ping as they like.
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, kConnectionAgeMs);
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   builder.SetResourceQuota(
       grpc::ResourceQuota().Resize(kMaxBufferBytes).SetMaxThreads(kMaxHandlerThreads));

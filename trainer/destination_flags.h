@@ -9,7 +9,7 @@ namespace ventral {
 
 inline void AddDestinationFlags(CLI::App& command, DestinationOptions& options) {
   auto* gallery = command.add_option("--gallery", options.gallery,
-                                     "Write to this gallery file (default: the server's default)");
+                                     "Write to this file or URL (default: the server's default)");
   auto* model = command.add_option("--model", options.model,
                                    "The model to compute features with (default: the shipped one)");
   command.add_option("--server", options.server, "Send to the server at HOST:PORT instead")

@@ -47,7 +47,7 @@ std::shared_ptr<const Index> LoadIndexToTest(const EvaluateArguments& a) {
   auto index = LoadIndex(*OpenGallery(location, GalleryAccess::kReadOnly),
                          Model::Load(a.model.value_or(ShippedModelPath())));
   if (index->objects().empty()) {
-    throw Error(Error::Code::kFailedPrecondition, location + " holds no object: enroll one first");
+    throw Error(Error::Code::kFailedPrecondition, "the gallery holds no object: enroll one first");
   }
   return index;
 }

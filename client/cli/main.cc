@@ -135,7 +135,7 @@ int RunClient(int argc, char** argv) {
   Arguments a;
   CLI::App app("Finds enrolled objects in images and videos, through a Ventral server.", "ventral");
   app.set_version_flag("--version", VENTRAL_VERSION);
-  app.add_option("--server", a.server, "The server's HOST:PORT")
+  app.add_option("--server", a.server, "The server's HOST:PORT, or several with commas")
       ->envname("VENTRAL_SERVER")
       ->capture_default_str();
   AddCredentialFlags(app, a.credentials);

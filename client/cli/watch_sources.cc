@@ -16,19 +16,19 @@
 namespace ventral {
 namespace {
 
-using Clock = std::chrono::system_clock;
+using WallClock = std::chrono::system_clock;
 
 // False to stop.
-using SendFrame = std::function<bool(v1::Frame, const cv::Mat& bgr, Clock::time_point taken)>;
+using SendFrame = std::function<bool(v1::Frame, const cv::Mat& bgr, WallClock::time_point taken)>;
 
 void SendFile(const std::string& path, bool paced, const std::stop_token& stop,
               const SendFrame& send) {
   FrameSource frames(path);
-  const Clock::time_point start = Clock::now();
+  const WallClock::time_point start = WallClock::now();
   while (std::optional<FrameSource::Item> item = frames.Next()) {
-    const auto taken = start + std::chrono::duration_cast<Clock::duration>(
+    const auto taken = start + std::chrono::duration_cast<WallClock::duration>(
                                    std::chrono::duration<double>(item->seconds));
-    if (paced && !SleepUnlessStopped(taken - Clock::now(), stop)) return;
+    if (paced && !SleepUnlessStopped(taken - WallClock::now(), stop)) return;
     if (paced && item->bgr.empty()) item->bgr = ReadImage(path).Flat();
     if (!send(std::move(item->frame), item->bgr, taken)) return;
   }
@@ -93,7 +93,7 @@ Sightings FromLocalSource(const Client& client, const WatchArguments& arguments,
     RecognitionStream stream = client.OpenStream(settings, arguments.search.ToOptions());
     Unanswered unanswered;
     int64_t sent = 0;
-    const SendFrame send = [&](v1::Frame frame, const cv::Mat& bgr, Clock::time_point taken) {
+    const SendFrame send = [&](v1::Frame frame, const cv::Mat& bgr, WallClock::time_point taken) {
       frame.set_id(std::to_string(sent++));
       *frame.mutable_timestamp() = ToMessage(taken);
       if (pictures) unanswered.Add(bgr);

@@ -50,22 +50,22 @@ dnnl::memory Rearrange(const DenseWeights& weights, const dnnl::memory::desc& la
   return packed;
 }
 
-// What one call needs to itself. Making it costs as much as a small call, so it is reused.
-struct Workspace {
-  explicit Workspace(const dnnl::convolution_forward::primitive_desc& description)
-      : stream(Engine()),
-        source(description.src_desc(), Engine(), DNNL_MEMORY_NONE),
-        destination(description.dst_desc(), Engine(), DNNL_MEMORY_NONE),
-        scratchpad(description.scratchpad_desc(), Engine()) {}
-
-  dnnl::stream stream;
-  dnnl::memory source, destination, scratchpad;
-};
-
 }  // namespace
 
 template <typename Output>
 struct Dense<Output>::Kernel {
+  // What one call needs to itself. Making it costs as much as a small call, so it is reused.
+  struct Workspace {
+    explicit Workspace(const dnnl::convolution_forward::primitive_desc& description)
+        : stream(Engine()),
+          source(description.src_desc(), Engine(), DNNL_MEMORY_NONE),
+          destination(description.dst_desc(), Engine(), DNNL_MEMORY_NONE),
+          scratchpad(description.scratchpad_desc(), Engine()) {}
+
+    dnnl::stream stream;
+    dnnl::memory source, destination, scratchpad;
+  };
+
   dnnl::convolution_forward::primitive_desc description;
   dnnl::convolution_forward convolution;
   dnnl::memory weights, biases;
@@ -109,7 +109,7 @@ template <typename Output>
 void Dense<Output>::Apply(const uint8_t* fields, int count, Output* responses) const {
   StayOnThisThread();
   Kernel& k = *kernels_[(count - 1) / step_];
-  std::unique_ptr<Workspace> work = k.Borrow();
+  auto work = k.Borrow();
   work->source.set_data_handle(const_cast<uint8_t*>(fields));
   work->destination.set_data_handle(responses);
   const std::array<dnnl_exec_arg_t, 5> arguments{{{DNNL_ARG_SRC, work->source.get()},

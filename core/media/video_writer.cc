@@ -17,16 +17,16 @@ namespace {
 constexpr int kMaxRateTerm = 60'000;   // Holds 60000/1001, and fits MPEG-4's 16-bit clock.
 constexpr double kBitsPerPixel = 0.3;  // Keeps drawn lines and labels crisp in any codec.
 
-struct CloseOutput {
-  void operator()(AVFormatContext* output) const {
-    avio_closep(&output->pb);
-    avformat_free_context(output);
-  }
-};
-
 }  // namespace
 
 struct VideoWriter::State {
+  struct CloseOutput {
+    void operator()(AVFormatContext* output) const {
+      avio_closep(&output->pb);
+      avformat_free_context(output);
+    }
+  };
+
   void Check(int status) const {
     if (status >= 0) return;
     throw Error(Error::Code::kFailedPrecondition,

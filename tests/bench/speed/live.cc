@@ -16,7 +16,7 @@
 namespace ventral::testing {
 namespace {
 
-using Clock = std::chrono::system_clock;
+using WallClock = std::chrono::system_clock;
 using Seconds = std::chrono::duration<double>;
 
 constexpr int kFloodSeconds = 60;
@@ -27,11 +27,11 @@ constexpr int kCameraRate = 15;
 void MeasureFlood(const Workload& workload, double rate) {
   const ServerProcess server(workload.Gallery(kUsualObjects));
   RecognitionStream stream = Client(server.address()).OpenStream();
-  const Clock::time_point start = Clock::now();
+  const WallClock::time_point start = WallClock::now();
   const auto sending = std::async(std::launch::async, [&] {
     for (size_t i = 0; i < rate * kFloodSeconds; ++i) {
       // A frame counts from when it was due, so that a backlog anywhere shows.
-      const auto due = start + std::chrono::duration_cast<Clock::duration>(Seconds(i / rate));
+      const auto due = start + std::chrono::duration_cast<WallClock::duration>(Seconds(i / rate));
       std::this_thread::sleep_until(due);
       v1::Frame frame;
       frame.set_image(workload.frames()[i % workload.frames().size()]);
@@ -44,9 +44,9 @@ void MeasureFlood(const Workload& workload, double rate) {
   std::string megabytes;
   uint64_t dropped = 0;
   for (int sample = 10; const auto result = stream.Receive();) {
-    ages.push_back(1000 * Seconds(Clock::now() - ToTime(result->frame().timestamp())).count());
+    ages.push_back(1000 * Seconds(WallClock::now() - ToTime(result->frame().timestamp())).count());
     dropped = result->frames_dropped();
-    if (Clock::now() - start < Seconds(sample)) continue;
+    if (WallClock::now() - start < Seconds(sample)) continue;
     megabytes += fmt::format(" {}", server.Megabytes("VmRSS"));
     sample += 10;
   }
@@ -80,13 +80,13 @@ void MeasureRecovery(const Workload& workload, const ScratchFolder& scratch) {
   const ServerProcess server(workload.Gallery(kUsualObjects), {"--camera", "door=" + rtsp.Url()});
   const Client client(server.address());
   const auto seconds_to_stream = [&] {
-    const Clock::time_point start = Clock::now();
+    const WallClock::time_point start = WallClock::now();
     Eventually([&] {
       if (!rtsp.Running())
         throw Error(Error::Code::kInternal, "the RTSP server itself has crashed");
       return client.ListCameras().cameras(0).state() == v1::CAMERA_STATE_STREAMING;
     });
-    return Seconds(Clock::now() - start).count();
+    return Seconds(WallClock::now() - start).count();
   };
   seconds_to_stream();
   fmt::print("RTSP camera, seconds from its return to a result, after being away for so many:\n");

@@ -1,0 +1,1 @@
+ventral_python_test(package)
