@@ -40,7 +40,7 @@ constexpr const char* kServiceConfig = R"json({
   }]
 })json";
 
-// gRPC takes a list only of numeric addresses.
+// gRPC takes a list only of numeric addresses. A replica that is down may have lost its name.
 std::string ResolveList(const std::string& addresses) {
   std::string target;
   std::istringstream list(addresses);
@@ -49,17 +49,17 @@ std::string ResolveList(const std::string& addresses) {
     addrinfo hints{};
     hints.ai_family = AF_INET;
     addrinfo* found = nullptr;
-    if (colon == std::string::npos ||
-        getaddrinfo(address.substr(0, colon).c_str(), nullptr, &hints, &found) != 0) {
-      throw Error(Error::Code::kInvalidArgument,
-                  "\"" + address + "\" is not HOST:PORT with an IPv4 address");
-    }
+    if (colon == std::string::npos)
+      throw Error(Error::Code::kInvalidArgument, "\"" + address + "\" is not HOST:PORT");
+    if (getaddrinfo(address.substr(0, colon).c_str(), nullptr, &hints, &found) != 0) continue;
     std::array<char, INET_ADDRSTRLEN> text{};
     inet_ntop(AF_INET, &reinterpret_cast<const sockaddr_in*>(found->ai_addr)->sin_addr, text.data(),
               text.size());
     freeaddrinfo(found);
     target += (target.empty() ? "ipv4:" : ",") + (text.data() + address.substr(colon));
   }
+  if (target.empty())
+    throw Error(Error::Code::kUnavailable, "none of " + addresses + " has an IPv4 address");
   return target;
 }
 
@@ -75,9 +75,12 @@ std::shared_ptr<grpc::ChannelCredentials> ToGrpc(const Credentials& given) {
   }
   if (given.cert_file.empty() != given.key_file.empty())
     throw Error(Error::Code::kInvalidArgument, "a client certificate and its key go together");
-  const auto pem = [](const std::string& path) { return path.empty() ? "" : ReadPem(path); };
-  const auto tls =
-      grpc::SslCredentials({pem(given.ca_file), pem(given.key_file), pem(given.cert_file)});
+  const auto pem = [](const std::string& path, const char* what) {
+    return path.empty() ? "" : ReadPem(path, what);
+  };
+  const auto tls = grpc::SslCredentials({pem(given.ca_file, "the trusted certificate"),
+                                         pem(given.key_file, "the client's key"),
+                                         pem(given.cert_file, "the client's certificate")});
   return tokens.empty()
              ? tls
              : grpc::CompositeChannelCredentials(tls, grpc::AccessTokenCredentials(tokens.front()));

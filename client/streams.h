@@ -42,7 +42,7 @@ class CameraWatch {
   CameraWatch(std::shared_ptr<Connection> connection, const v1::WatchCameraRequest& request);
   ~CameraWatch();
 
-  // Waits for the next result or change of state. Throws Error when the call has ended.
+  // Waits for the next result or failure. Throws Error when the call has ended.
   v1::WatchCameraResponse Receive();
 
   // Ends a wait in Receive, from any thread.

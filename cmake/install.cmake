@@ -7,6 +7,8 @@ install(DIRECTORY client/web/page/ DESTINATION share/ventral/web COMPONENT progr
   PATTERN *.d.ts EXCLUDE)
 install(DIRECTORY proto/ventral DESTINATION share/ventral/proto COMPONENT programs)
 install(DIRECTORY docs DESTINATION share/doc/ventral COMPONENT programs)
+install(FILES models/README.md models/filters.png DESTINATION share/doc/ventral/models
+  COMPONENT programs)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/ventral COMPONENT programs)
 
 set(core_parts media cortex gallery recognition enrollment pipeline)
@@ -37,7 +39,7 @@ install_export(core ventral_core ${core_targets})
 install(DIRECTORY core client proto ${PROJECT_BINARY_DIR}/proto/ventral
   DESTINATION include/ventral COMPONENT libraries
   FILES_MATCHING PATTERN *.h
-  REGEX "/(core/learning|client/(cli|examples|python|web))$" EXCLUDE)
+  REGEX "/(core/learning|client/(cli|examples|python|terminal|web)|proto/programs)$" EXCLUDE)
 write_basic_package_version_file(ventral-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/ventral-config.cmake ${PROJECT_BINARY_DIR}/ventral-config-version.cmake
               cmake/client_dependencies.cmake cmake/core_dependencies.cmake

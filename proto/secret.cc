@@ -14,15 +14,12 @@ namespace {
 
 constexpr size_t kLeastTokenLength = 16;  // Nothing slows down guessing, so it must be hopeless.
 
-// The path is not quoted unless it is one: a token may have been given in its place.
+// A path that cannot be read is not quoted: the secret itself may have been given in its place.
 std::string ReadText(const std::string& path, const std::string& what) {
   const std::ifstream file(path);
-  if (!file) {
-    const std::string cause = std::system_category().message(errno);
+  if (!file)
     throw Error(Error::Code::kInvalidArgument,
-                "cannot read " + (path.find_first_of("/.") == std::string::npos ? what : path) +
-                    ": " + cause);
-  }
+                "cannot read the file of " + what + ": " + std::system_category().message(errno));
   std::ostringstream stream;
   stream << file.rdbuf();
   const std::string text = stream.str();
@@ -31,8 +28,8 @@ std::string ReadText(const std::string& path, const std::string& what) {
 
 }  // namespace
 
-std::string ReadPem(const std::string& path) {
-  std::string text = ReadText(path, "the PEM file");
+std::string ReadPem(const std::string& path, const std::string& what) {
+  std::string text = ReadText(path, what);
   if (text.find("-----BEGIN ") != std::string::npos) return text;
   throw Error(Error::Code::kInvalidArgument, path + " is not a PEM file");
 }
@@ -40,7 +37,7 @@ std::string ReadPem(const std::string& path) {
 std::vector<std::string> ReadTokens(const std::string& path, const char* variable) {
   const char* value = std::getenv(variable);
   if (path.empty() && (value == nullptr || *value == '\0')) return {};
-  std::istringstream text(path.empty() ? value : ReadText(path, "the token file"));
+  std::istringstream text(path.empty() ? value : ReadText(path, "a token"));
   std::vector<std::string> tokens;
   for (std::string token; text >> token;) tokens.push_back(token);
   const auto is_sound = [](const std::string& token) {

@@ -108,10 +108,11 @@ std::shared_ptr<grpc::ServerCredentials> MakeCredentials(const AccessOptions& op
   if (!tls) return grpc::InsecureServerCredentials();
 
   grpc::SslServerCredentialsOptions ssl;
-  ssl.pem_key_cert_pairs.push_back({ReadPem(options.tls_key), ReadPem(options.tls_cert)});
+  ssl.pem_key_cert_pairs.push_back(
+      {ReadPem(options.tls_key, "--tls-key"), ReadPem(options.tls_cert, "--tls-cert")});
   CheckKeyPair(options);
   if (!options.client_ca.empty()) {
-    ssl.pem_root_certs = ReadPem(options.client_ca);
+    ssl.pem_root_certs = ReadPem(options.client_ca, "--client-ca");
     ssl.client_certificate_request = GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY;
   }
   std::shared_ptr<grpc::ServerCredentials> credentials = grpc::SslServerCredentials(ssl);

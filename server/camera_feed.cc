@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/at_exit.h"
 #include "core/current_error.h"
 #include "core/media/image.h"
 #include "core/sleep.h"
@@ -159,10 +160,10 @@ std::shared_ptr<void> CameraFeed::Listen(bool include_frame, Listener listener) 
   listener(news);
   const auto place =
       subscriptions_.insert(subscriptions_.end(), {include_frame, std::move(listener)});
-  return {nullptr, [this, place](void* /*none*/) {
-            const std::scoped_lock lock(mutex_);
-            subscriptions_.erase(place);
-          }};
+  return AtExit([this, place] {
+    const std::scoped_lock lock(mutex_);
+    subscriptions_.erase(place);
+  });
 }
 
 }  // namespace ventral

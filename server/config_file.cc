@@ -2,8 +2,6 @@
 
 #include <toml++/toml.h>
 
-#include <sstream>
-
 #include "core/error.h"
 
 namespace ventral {

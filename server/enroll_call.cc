@@ -6,7 +6,7 @@
 
 #include "core/sleep.h"
 #include "core/text.h"
-#include "proto/draft.h"
+#include "proto/programs/draft.h"
 #include "server/recording.h"
 #include "server/spool.h"
 #include "server/trainer_process.h"

@@ -1,6 +1,6 @@
 #include "server/frame_messages.h"
 
-#include "proto/box.h"
+#include "proto/programs/box.h"
 #include "proto/status.h"
 #include "proto/timestamp.h"
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/current_error.h"
-#include "proto/draft.h"
+#include "proto/programs/draft.h"
 #include "proto/status.h"
 #include "server/object_transfer.h"
 

@@ -22,7 +22,7 @@ namespace ventral {
 namespace {
 
 constexpr int kMostThreads = 256;            // oneTBB's own limit on a small machine.
-constexpr int kLargestMinSize = 8192;        // Pixels: the side of the largest frame.
+constexpr int kLargestMinSize = 8192;        // Pixels: the side of the largest square frame.
 constexpr int kLongestEnrollSeconds = 1500;  // Within the limit on the whole call.
 
 // After this a stop no longer waits, as for a gallery that another program holds. Nothing is lost

@@ -4,13 +4,15 @@
 
 #include <utility>
 
-#include "proto/http.h"
+#include "proto/programs/http.h"
 #include "server/listen_address.h"
 
 namespace ventral {
 
 Monitor::Monitor(const std::string& listen) : http_(std::make_unique<httplib::Server>()) {
-  http_->set_read_timeout(1);  // Seconds. A silent caller holds a thread.
+  // Seconds. A silent caller holds a thread.
+  http_->set_keep_alive_timeout(1);
+  http_->set_read_timeout(1);
   http_->set_pre_routing_handler([this](const httplib::Request& request,
                                         httplib::Response& response) {
     const std::scoped_lock lock(mutex_);

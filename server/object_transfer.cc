@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "core/gallery/label.h"
 #include "core/recognition/known_object.h"
-#include "proto/draft.h"
+#include "proto/programs/draft.h"
 
 namespace ventral {
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "core/at_exit.h"
 #include "core/error.h"
 
 namespace ventral {
@@ -21,7 +22,7 @@ class Quota {
   // Throws Error (kResourceExhausted) if that would pass the limit.
   [[nodiscard]] Lease Take(int64_t amount = 1) {
     const int64_t total = *held_ += amount;
-    Lease lease(nullptr, [held = held_, amount](void* /*none*/) { *held -= amount; });
+    Lease lease = AtExit([held = held_, amount] { *held -= amount; });
     if (total > limit_) throw Error(Error::Code::kResourceExhausted, refusal_);
     return lease;
   }

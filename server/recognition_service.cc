@@ -19,7 +19,7 @@ grpc::ServerUnaryReactor* RecognitionService::Submit(Query::Task task,
     job.query.task = task;
     job.index = recognizer_.index.Current();
     job.abandoned = [context] { return context->IsCancelled(); };
-    job.reply = [=, lease = recognizer_.frame_bytes.Take(request->ByteSizeLong())](
+    job.reply = [=, lease = recognizer_.call_bytes.Take(request->ByteSizeLong())](
                     const FrameResult& result) {
       if (result.error) return reactor->Finish(ToStatus(*result.error));
       *response->mutable_frame() = ToFrameInfo(request->frame(), result);

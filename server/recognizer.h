@@ -21,8 +21,14 @@ struct Recognizer {
   std::optional<int> min_size;  // For queries that set none.
 
   Quota streams{kMaxStreams, std::to_string(kMaxStreams) + " streams are already open"};
-  Quota frame_bytes{kMaxFrameBytes, "overloaded: " + std::to_string(kMaxFrameBytes >> 20) +
-                                        " MiB of frames are already waiting"};
+  // Apart, so that streams which stall with a frame waiting cannot starve calls.
+  Quota call_bytes = FrameQuota();
+  Quota stream_bytes = FrameQuota();
+
+  static Quota FrameQuota() {
+    return {kMaxFrameBytes, "overloaded: " + std::to_string(kMaxFrameBytes >> 20) +
+                                " MiB of frames are already waiting"};
+  }
 
   [[nodiscard]] std::shared_ptr<FrameStream> OpenStream(FrameStream::Options options) const {
     options.index = [this] { return index.Current(); };

@@ -86,16 +86,23 @@ class StreamCall final : public StreamReactor, public std::enable_shared_from_th
     if (request_.has_options()) options_ = request_.options();
     if (!request_.has_frame()) return ReadNext();
 
-    const auto frame = std::make_shared<const v1::Frame>(std::move(*request_.mutable_frame()));
-    const Timestamp time =
-        frame->has_timestamp() ? ToTime(frame->timestamp()) : Timestamp::clock::now();
-    FrameJob job = ToJob(*frame, options_, recognizer_.min_size);
+    const auto frame = std::make_shared<v1::Frame>(std::move(*request_.mutable_frame()));
+    Timestamp time = Timestamp::clock::now();
+    FrameJob job;
+    Quota::Lease lease;
+    try {
+      if (frame->has_timestamp()) time = ToTime(frame->timestamp());
+      lease = recognizer_.stream_bytes.Take(frame->ByteSizeLong());
+      job = ToJob(*frame, options_, recognizer_.min_size);
+    } catch (const Error& error) {
+      job.refusal = error;
+      frame->clear_picture();
+    }
     job.abandoned = [weak = weak_from_this()] { return weak.expired(); };
-    job.reply =
-        [weak = weak_from_this(), frame, number = ++pushed_,
-         lease = recognizer_.frame_bytes.Take(frame->ByteSizeLong())](const FrameResult& result) {
-          if (const auto call = weak.lock()) call->Send(number, ToStreamResponse(*frame, result));
-        };
+    job.reply = [weak = weak_from_this(), frame, number = ++pushed_,
+                 lease](const FrameResult& result) {
+      if (const auto call = weak.lock()) call->Send(number, ToStreamResponse(*frame, result));
+    };
     stream_->Push(std::move(job), time);
     if (!lossless_) ReadNext();
   }

@@ -7,7 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "client/terminal.h"
+#include "client/terminal/files.h"
 #include "core/error.h"
 
 namespace ventral {

@@ -4,7 +4,7 @@
 #include "core/installation.h"
 #include "core/media/file.h"
 #include "core/media/input.h"
-#include "proto/draft.h"
+#include "proto/programs/draft.h"
 #include "trainer/draft_maker.h"
 
 namespace ventral {

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "client/command_line.h"
+#include "client/terminal/command_line.h"
 #include "trainer/destination.h"
 
 namespace ventral {

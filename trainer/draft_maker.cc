@@ -6,8 +6,8 @@
 #include "core/media/image.h"
 #include "core/recognition/index_loader.h"
 #include "core/text.h"
-#include "proto/box.h"
-#include "proto/draft.h"
+#include "proto/programs/box.h"
+#include "proto/programs/draft.h"
 #include "trainer/look_alikes.h"
 
 namespace ventral {

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "client/terminal.h"
+#include "client/terminal/terminal.h"
 #include "core/media/image.h"
 #include "trainer/destination_flags.h"
 #include "trainer/enrollment_text.h"

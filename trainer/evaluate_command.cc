@@ -6,7 +6,7 @@
 #include <iostream>
 #include <set>
 
-#include "client/terminal.h"
+#include "client/terminal/files.h"
 #include "core/error.h"
 #include "core/installation.h"
 #include "core/recognition/index_loader.h"

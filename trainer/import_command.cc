@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "client/terminal.h"
+#include "client/terminal/terminal.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "trainer/destination_flags.h"

@@ -4,7 +4,7 @@
 
 #include "core/media/input.h"
 #include "core/text.h"
-#include "proto/box.h"
+#include "proto/programs/box.h"
 #include "trainer/coco.h"
 
 namespace ventral {

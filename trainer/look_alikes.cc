@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <map>
-#include <opencv2/imgproc.hpp>
 
 #include "core/recognition/backdrop.h"
 #include "core/recognition/glance.h"
+#include "core/recognition/sprite.h"
 
 namespace ventral {
 namespace {
@@ -15,15 +15,8 @@ constexpr int kProbeSide = 160;       // Pixels: more than recognition reads of 
 constexpr int kProbeSceneSide = 256;  // Pixels: leaves the object a margin of clutter.
 
 cv::Mat PasteOnBackdrop(const CutOut& view, uint64_t seed) {
-  const int side = std::max(view.bgr.cols, view.bgr.rows);
-  const cv::Size size(std::max(1, view.bgr.cols * kProbeSide / side),
-                      std::max(1, view.bgr.rows * kProbeSide / side));
-  CutOut scaled;
-  cv::resize(view.bgr, scaled.bgr, size, 0, 0, cv::INTER_AREA);
-  cv::resize(view.mask, scaled.mask, size, 0, 0, cv::INTER_NEAREST);
   cv::Mat scene = GenerateBackdrop({kProbeSceneSide, kProbeSceneSide}, seed);
-  const cv::Point corner((scene.cols - size.width) / 2, (scene.rows - size.height) / 2);
-  scaled.bgr.copyTo(scene(cv::Rect(corner, size)), scaled.mask);
+  Overlay(Sprite(view).Draw(Pose::Similar(kProbeSide, 0), scene.size()), scene);
   return scene;
 }
 

@@ -1,7 +1,7 @@
 #include <CLI/CLI.hpp>
 
-#include "client/command_line.h"
-#include "client/terminal.h"
+#include "client/terminal/command_line.h"
+#include "client/terminal/terminal.h"
 #include "trainer/enroll_command.h"
 #include "trainer/evaluate_command.h"
 #include "trainer/import_command.h"

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <memory>
 #include <opencv2/core/mat.hpp>
-#include <optional>
 #include <set>
 #include <vector>
 

@@ -10,7 +10,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/text.h"
-#include "proto/box.h"
+#include "proto/programs/box.h"
 
 namespace ventral {
 namespace {

@@ -10,7 +10,7 @@
 #include "client/cli/frame_source.h"
 #include "client/cli/json_lines.h"
 #include "client/cli/table_rows.h"
-#include "client/terminal.h"
+#include "client/terminal/terminal.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
 

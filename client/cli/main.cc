@@ -5,8 +5,8 @@
 #include "client/cli/status_command.h"
 #include "client/cli/transfer_commands.h"
 #include "client/cli/watch_command.h"
-#include "client/command_line.h"
-#include "client/terminal.h"
+#include "client/terminal/command_line.h"
+#include "client/terminal/terminal.h"
 #include "client/web/web_server.h"
 
 namespace ventral {

@@ -5,7 +5,8 @@
 #include <iostream>
 
 #include "client/cli/json_lines.h"
-#include "client/terminal.h"
+#include "client/terminal/files.h"
+#include "client/terminal/terminal.h"
 #include "core/text.h"
 
 namespace ventral {

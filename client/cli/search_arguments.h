@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "client/terminal.h"
+#include "client/terminal/terminal.h"
 #include "ventral/v1/recognition.pb.h"
 
 namespace ventral {

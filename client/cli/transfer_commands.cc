@@ -7,7 +7,9 @@
 #include <iostream>
 
 #include "client/export_file.h"
-#include "client/terminal.h"
+#include "client/terminal/files.h"
+#include "client/terminal/terminal.h"
+#include "core/at_exit.h"
 #include "core/text.h"
 
 namespace ventral {
@@ -43,7 +45,7 @@ void ExportObjects(const Client& client, std::vector<std::string> labels, const 
   std::string partial = path.string() + ".XXXXXX";
   const int descriptor = mkstemp(partial.data());  // Private, as the gallery is.
   if (descriptor < 0) FailOnFile("write", path);
-  const std::shared_ptr<void> tidy(nullptr, [&](void* /*none*/) {
+  const auto tidy = AtExit([&] {
     close(descriptor);
     unlink(partial.c_str());
   });

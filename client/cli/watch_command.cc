@@ -8,13 +8,13 @@
 #include <future>
 #include <iostream>
 #include <mutex>
-#include <thread>
 #include <utility>
 
 #include "client/cli/annotation.h"
 #include "client/cli/json_lines.h"
 #include "client/cli/watch_sources.h"
 #include "client/cli/window.h"
+#include "core/at_exit.h"
 #include "core/media/camera.h"
 #include "core/text.h"
 
@@ -114,7 +114,7 @@ void ShowInWindow(const Sightings& sightings, std::optional<int64_t> limit, Wind
   std::future<void> following = std::async(std::launch::async, [&] {
     Follow(sightings, limit, stop, [&](Sighting sighting) { latest.Put(std::move(sighting)); });
   });
-  const std::shared_ptr<void> end(nullptr, [&](void* /*none*/) { stop.request_stop(); });
+  const auto end = AtExit([&] { stop.request_stop(); });
   while (following.wait_for(kWindowPoll) != std::future_status::ready) {
     if (const std::optional<cv::Mat> picture = latest.Draw()) window.Show(*picture);
     if (!window.HandleEvents()) stop.request_stop();

@@ -8,6 +8,7 @@
 
 #include "client/cli/camera_text.h"
 #include "client/cli/frame_source.h"
+#include "core/at_exit.h"
 #include "core/media/camera.h"
 #include "core/media/image.h"
 #include "core/sleep.h"
@@ -100,14 +101,14 @@ Sightings FromLocalSource(const Client& client, const WatchArguments& arguments,
       return stream.Send(std::move(frame));
     };
     std::packaged_task<void(std::stop_token)> sending([&](const std::stop_token& done) {
-      const std::shared_ptr<void> close(nullptr, [&](void* /*none*/) { stream.Close(); });
+      const auto close = AtExit([&] { stream.Close(); });
       settings.lossless() ? SendFile(arguments.source, pictures, done, send)
                           : SendCamera(arguments.source, done, send);
     });
     std::future<void> all_sent = sending.get_future();
     const std::jthread sender(std::move(sending));
     // Whatever ends the receiving must also free a sender that is held up.
-    const std::shared_ptr<void> release(nullptr, [&](void* /*none*/) { stream.Cancel(); });
+    const auto release = AtExit([&] { stream.Cancel(); });
     const std::stop_callback cancel(stop, [&] { stream.Cancel(); });
     while (const auto response = stream.Receive()) {
       Sighting sighting{

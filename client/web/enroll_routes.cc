@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "client/web/routes.h"
+#include "core/at_exit.h"
 
 namespace ventral {
 namespace {
@@ -23,10 +24,10 @@ class Decisions {
   [[nodiscard]] std::shared_ptr<void> Expect(const std::string& ticket) {
     const std::scoped_lock lock(mutex_);
     waiting_[ticket] = false;
-    return {nullptr, [this, ticket](void* /*none*/) {
-              const std::scoped_lock lock(mutex_);
-              waiting_.erase(ticket);
-            }};
+    return AtExit([this, ticket] {
+      const std::scoped_lock lock(mutex_);
+      waiting_.erase(ticket);
+    });
   }
 
   bool WaitABit(const std::string& ticket) {

@@ -9,7 +9,7 @@
 
 #include "client/web/routes.h"
 #include "core/installation.h"
-#include "proto/http.h"
+#include "proto/programs/http.h"
 
 namespace ventral {
 namespace {

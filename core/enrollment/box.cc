@@ -5,6 +5,7 @@
 
 #include "core/enrollment/color_model.h"
 #include "core/enrollment/graph_cut.h"
+#include "core/overlap.h"
 
 namespace ventral {
 namespace {
@@ -84,7 +85,7 @@ cv::Mat CarryMask(cv::DISOpticalFlow& tracker, const cv::Mat& mask, const cv::Ma
 Masks SegmentInBoxes(const Pictures& pictures, const std::vector<cv::Rect>& boxes) {
   Masks masks = CutInBoxes(pictures, boxes);
   for (size_t i = 0; i < masks.size(); ++i) {
-    if (BoxOverlap(cv::boundingRect(masks[i]), boxes[i]) >= kMinBoxSpan &&
+    if (Overlap(cv::boundingRect(masks[i]), boxes[i]) >= kMinBoxSpan &&
         Coverage(masks[i](boxes[i])) >= kMinBoxFill) {
       ReachSides(masks[i], boxes[i]);
     } else {

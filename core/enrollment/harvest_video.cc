@@ -9,6 +9,7 @@
 #include "core/enrollment/turn.h"
 #include "core/error.h"
 #include "core/media/image.h"
+#include "core/overlap.h"
 
 namespace ventral {
 namespace {
@@ -59,7 +60,7 @@ Masks SegmentVideo(const EnrollmentInput& video, const Footage& footage) {
       ScaleBox(BoxInFrame(video, footage.frame_size), footage.frame_size, pictures.front().size());
   // A plate gives better masks than following does, when both mean the same thing.
   std::optional<Masks> masks = SegmentFromFixedCamera(pictures);
-  if (masks && BoxOverlap(cv::boundingRect(masks->front()), box) >= kMinBoxAgreement) {
+  if (masks && Overlap(cv::boundingRect(masks->front()), box) >= kMinBoxAgreement) {
     return *std::move(masks);
   }
   return FollowBox(pictures, box);

@@ -143,9 +143,4 @@ cv::Rect PadBox(cv::Rect box, int margin, cv::Size size) {
   return cv::Rect(box.tl() - pad, box.br() + pad) & cv::Rect({}, size);
 }
 
-double BoxOverlap(cv::Rect a, cv::Rect b) {
-  const double shared = (a & b).area();
-  return shared > 0 ? shared / (a.area() + b.area() - shared) : 0;
-}
-
 }  // namespace ventral

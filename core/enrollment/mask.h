@@ -45,7 +45,4 @@ cv::Rect ScaleBox(cv::Rect box, cv::Size from, cv::Size to);
 // The box with `margin` pixels added on each side, as far as the picture goes.
 cv::Rect PadBox(cv::Rect box, int margin, cv::Size size);
 
-// Intersection over union.
-double BoxOverlap(cv::Rect a, cv::Rect b);
-
 }  // namespace ventral

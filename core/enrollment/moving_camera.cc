@@ -6,6 +6,7 @@
 #include "core/enrollment/camera_motion.h"
 #include "core/enrollment/color_model.h"
 #include "core/enrollment/graph_cut.h"
+#include "core/overlap.h"
 
 namespace ventral {
 namespace {
@@ -61,8 +62,7 @@ bool StandsOut(const Pictures& pictures, const Masks& masks, const ColorOdds& od
   const std::vector<size_t> keys = SpreadIndices(pictures.size() - 1, 2 * kOrbitKeyPictures);
   const auto convincing = std::ranges::count_if(keys, [&](size_t i) {
     return !CutByEdge(masks[i]) &&
-           BoxOverlap(cv::boundingRect(masks[i]), cv::boundingRect(masks[i + 1])) >=
-               kMinCarryOver &&
+           Overlap(cv::boundingRect(masks[i]), cv::boundingRect(masks[i + 1])) >= kMinCarryOver &&
            cv::mean(odds.Evidence(pictures[i]), masks[i])[0] >= kMinDistinct;
   });
   return static_cast<double>(convincing) > kMinConvincing * static_cast<double>(keys.size());

@@ -5,6 +5,7 @@
 #include "core/learning/parallel.h"
 #include "core/learning/scene.h"
 #include "core/learning/thing.h"
+#include "core/overlap.h"
 #include "core/recognition/detection.h"
 #include "core/recognition/glance.h"
 #include "core/recognition/ranking.h"
@@ -111,8 +112,8 @@ void RehearseSearch(const Material& material, const std::shared_ptr<const Index>
     float overlap = 0;
     for (const auto& [thing, box] : truth) {
       if (thing == match.object)
-        overlap = std::max(overlap,
-                           Overlap(box, {match.box.tl() * reduction, match.box.br() * reduction}));
+        overlap = std::max<float>(
+            overlap, Overlap(box, {match.box.tl() * reduction, match.box.br() * reduction}));
     }
     if (overlap < kWrongOverlap || overlap >= kRightOverlap) {
       outcomes.matches.push_back(

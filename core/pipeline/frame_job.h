@@ -48,8 +48,9 @@ struct FrameJob {
   std::variant<EncodedPicture, RawPicture, cv::Mat> picture;
   Query query;
   std::shared_ptr<const Index> index;
-  std::function<bool()> abandoned;         // Optional. Asked before each stage.
-  std::function<void(FrameResult)> reply;  // Called exactly once.
+  std::function<bool()> abandoned;              // Optional. Asked before each stage.
+  std::function<void(FrameResult)> reply;       // Called exactly once.
+  std::optional<Error> refusal = std::nullopt;  // Known beforehand, and to be told in its turn.
   std::chrono::steady_clock::time_point arrival = std::chrono::steady_clock::now();
 };
 

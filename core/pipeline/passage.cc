@@ -9,6 +9,7 @@
 namespace ventral {
 
 Passage::Passage(FrameJob job) : job_(std::move(job)) {
+  result_.error = job_.refusal;
   result_.gallery_version = job_.index->gallery_version();
 }
 

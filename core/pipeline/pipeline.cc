@@ -4,6 +4,7 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -43,17 +44,30 @@ class Pipeline::Graph {
 
   void Drain() { graph_.wait_for_all(); }
 
-  void Submit(Turn turn, Time since, bool refusable) {
+  void Submit(Turn turn, Time since) {
     const std::scoped_lock lock(mutex_);
     if (running_ < options_.threads) {
       ++running_;
       entrance_.try_put(std::make_shared<Turn>(std::move(turn)));
-    } else if (!refusable || std::cmp_less(queue_.size(), options_.max_queued)) {
-      queue_.emplace(since, std::make_shared<Turn>(std::move(turn)));
     } else {
-      throw Error(Error::Code::kResourceExhausted,
-                  "overloaded: " + std::to_string(queue_.size()) + " frames are already waiting");
+      queue_.emplace(since, std::make_shared<Turn>(std::move(turn)));
     }
+  }
+
+  // Streams are limited by their number, so only single frames count here, until their replies.
+  void Submit(FrameJob job) {
+    if (++single_frames_ > options_.threads + options_.max_queued) {
+      --single_frames_;
+      throw Error(
+          Error::Code::kResourceExhausted,
+          "overloaded: " + std::to_string(options_.max_queued) + " frames are already waiting");
+    }
+    job.reply = [this, reply = std::move(job.reply)](FrameResult result) {
+      --single_frames_;
+      reply(std::move(result));
+    };
+    const Time arrival = job.arrival;
+    Submit([job = std::move(job)]() mutable { return std::move(job); }, arrival);
   }
 
   size_t Waiting() {
@@ -94,6 +108,7 @@ class Pipeline::Graph {
   std::mutex mutex_;
   std::multimap<Time, std::shared_ptr<Turn>> queue_;
   int running_ = 0;
+  std::atomic<int> single_frames_ = 0;
 };
 
 Pipeline::Pipeline(const PipelineOptions& options) : threads_(options.threads) {
@@ -111,14 +126,11 @@ size_t Pipeline::Waiting() const { return graph_->Waiting(); }
 
 void Pipeline::Drain() { graph_->Drain(); }
 
-void Pipeline::Submit(FrameJob job) {
-  graph_->Submit([job = std::move(job)]() mutable { return std::move(job); },
-                 std::chrono::steady_clock::now(), /*refusable=*/true);
-}
+void Pipeline::Submit(FrameJob job) { graph_->Submit(std::move(job)); }
 
 void Pipeline::SubmitTurn(std::function<FrameJob()> take,
                           std::chrono::steady_clock::time_point last_turn) {
-  graph_->Submit(std::move(take), last_turn, /*refusable=*/false);
+  graph_->Submit(std::move(take), last_turn);
 }
 
 }  // namespace ventral

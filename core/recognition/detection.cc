@@ -4,6 +4,8 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "core/overlap.h"
+
 namespace ventral {
 namespace {
 

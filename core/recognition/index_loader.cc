@@ -3,6 +3,8 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 #include <map>
 #include <optional>
 #include <utility>
@@ -29,17 +31,20 @@ std::optional<KnownView> ReadCachedView(Gallery& gallery, const Model& model,
 
 // Leaves out a view that was removed since it was listed: the next version will not list it.
 KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEntry& entry) {
-  std::vector<std::optional<KnownView>> views(entry.views.size());
+  std::vector<std::optional<KnownView>> views;
+  std::vector<std::optional<StoredView>> uncached;
+  for (const ViewEntry& view : entry.views) {
+    views.push_back(ReadCachedView(gallery, model, view));
+    uncached.push_back(views.back() ? std::nullopt : gallery.ReadView(view.id));
+  }
   std::vector<std::string> computed(views.size());
-  tbb::parallel_for(size_t{0}, views.size(), [&](size_t i) {
-    const ViewEntry& view = entry.views[i];
-    views[i] = ReadCachedView(gallery, model, view);
-    if (views[i]) return;
-    if (const auto stored = gallery.ReadView(view.id)) {
-      computed[i] = DescribeView(model, DecodeView(*stored));
-      views[i].emplace(view.id, view.turn_degrees, computed[i]);
-    }
-  });
+  if (std::ranges::count(uncached, std::optional<StoredView>()) < std::ssize(uncached)) {
+    tbb::parallel_for(size_t{0}, views.size(), [&](size_t i) {
+      if (!uncached[i]) return;
+      computed[i] = DescribeView(model, DecodeView(*uncached[i]));
+      views[i].emplace(entry.views[i].id, entry.views[i].turn_degrees, computed[i]);
+    });
+  }
 
   std::vector<KnownView> known;
   std::map<int64_t, std::string> to_cache;
@@ -66,13 +71,22 @@ std::shared_ptr<const Index> LoadIndex(Gallery& gallery, std::shared_ptr<const M
   }
   const Catalog catalog = gallery.List();
   Index::Objects objects(catalog.objects.size());
-  tbb::parallel_for(size_t{0}, objects.size(), [&](size_t i) {
-    const ObjectEntry& entry = catalog.objects[i];
-    const auto known = earlier.find(entry.label);
-    objects[i] = known != earlier.end() && HasSameViews(*known->second, entry)
-                     ? known->second
-                     : std::make_shared<const KnownObject>(LoadKnownObject(gallery, *model, entry));
-  });
+  std::atomic<size_t> next = 0;
+  const auto load = [&] {
+    for (size_t i = next++; i < objects.size(); i = next++) {
+      const ObjectEntry& entry = catalog.objects[i];
+      const auto known = earlier.find(entry.label);
+      objects[i] =
+          known != earlier.end() && HasSameViews(*known->second, entry)
+              ? known->second
+              : std::make_shared<const KnownObject>(LoadKnownObject(gallery, *model, entry));
+    }
+  };
+  // One parses while the other reads. Neither is oneTBB's, whose threads frames need if the store
+  // hangs.
+  std::future<void> helper = std::async(std::launch::async, load);
+  load();
+  helper.get();
   std::erase_if(objects, [](const auto& object) { return object->views.empty(); });
   return std::make_shared<const Index>(std::move(model), std::move(objects), catalog.version);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/recognition/verification.h"
+#include "core/overlap.h"
 
 namespace ventral {
 namespace {
@@ -43,7 +43,7 @@ float Step(const cv::Rect2f& from, const cv::Rect2f& to) {
 
 cv::Rect2f Smooth(const cv::Rect2f& before, const cv::Rect2f& now) {
   const float share =
-      std::min(1.0F, kLeastBoxShare + kBoxSharePerChange * (1 - Overlap(before, now)));
+      std::min<float>(1, kLeastBoxShare + kBoxSharePerChange * (1 - Overlap(before, now)));
   return {before.tl() + (now.tl() - before.tl()) * share,
           before.br() + (now.br() - before.br()) * share};
 }
@@ -64,7 +64,6 @@ void Tracker::Observe(Path& path, const Detection& detection, Timestamp time) {
   path.last = detection;
   path.last_seen = time;
   path.misses = 0;
-  ++path.sightings;
 }
 
 void Tracker::Follow(const std::vector<Detection>& found, Timestamp time) {
@@ -93,18 +92,28 @@ void Tracker::Follow(const std::vector<Detection>& found, Timestamp time) {
   }
 }
 
+void Tracker::Confirm(float threshold) {
+  for (Path& path : paths_) {
+    path.since_good = std::min(path.since_good + 1, kNever);
+    if (path.misses > 0 || path.last.score < threshold) continue;
+    path.confirmed = path.confirmed || path.since_good <= 2;
+    path.since_good = 0;
+  }
+}
+
 std::vector<Detection> Tracker::Update(const std::vector<Detection>& found, Timestamp time,
                                        float threshold) {
   const bool opening = !previous_time_ || time < *previous_time_;  // A recording started over.
   previous_time_ = time;
   std::erase_if(paths_, [&](const Path& path) {
-    return opening || path.misses > (path.sightings > 1 ? kMostMisses : 1) ||
+    return opening || path.misses > (path.confirmed ? kMostMisses : 1) ||
            (path.misses > 0 && time - path.last_seen > kKeptUnseen);
   });
   Follow(found, time);
+  Confirm(threshold);
 
   const auto believed = [&](const Path& path) {
-    const bool confirmed = path.sightings > 1 || (opening && path.last.score >= kOpeningScore);
+    const bool confirmed = path.confirmed || (opening && path.last.score >= kOpeningScore);
     return confirmed && path.belief >= LogOdds(threshold);
   };
   const auto still_remembered = [&](const Path& path) {

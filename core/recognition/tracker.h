@@ -24,18 +24,22 @@ class Tracker {
   void Forget(const std::function<bool(const std::string& label)>& gone);
 
  private:
+  static constexpr int kNever = 1000;
+
   struct Path {
     Detection last;  // As last observed.
     cv::Rect2f box;  // Smoothed.
     Timestamp last_seen;
-    float belief = 0;  // Log odds, averaged over the last few frames.
-    uint64_t id = 0;   // 0 until it is first reported.
-    int sightings = 1;
-    int misses = 0;  // Frames since the last sighting.
+    float belief = 0;         // Log odds, averaged over the last few frames.
+    uint64_t id = 0;          // 0 until it is first reported.
+    int since_good = kNever;  // Frames since it last reached the threshold.
+    bool confirmed = false;   // It did so in two frames out of three.
+    int misses = 0;           // Frames since the last sighting.
   };
 
   static void Observe(Path& path, const Detection& detection, Timestamp time);
   void Follow(const std::vector<Detection>& found, Timestamp time);
+  void Confirm(float threshold);
 
   std::vector<Path> paths_;
   std::optional<Timestamp> previous_time_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "core/overlap.h"
 #include "core/recognition/alignment.h"
 #include "core/recognition/at_once.h"
 #include "core/recognition/fixation.h"
@@ -86,11 +87,6 @@ Match LookClosely(const Index& index, const Retina& retina, Candidate candidate)
 }
 
 }  // namespace
-
-float Overlap(const cv::Rect2f& a, const cv::Rect2f& b) {
-  const float shared = (a & b).area();
-  return shared > 0 ? shared / (a.area() + b.area() - shared) : 0;
-}
 
 std::vector<Match> Verify(const Index& index, const Retina& retina, std::span<const Place> places,
                           int count) {

@@ -25,7 +25,4 @@ struct Match {
 std::vector<Match> Verify(const Index& index, const Retina& retina, std::span<const Place> places,
                           int count);
 
-// Intersection over union.
-float Overlap(const cv::Rect2f& a, const cv::Rect2f& b);
-
 }  // namespace ventral

@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "client/terminal.h"
+#include "client/terminal/files.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {
@@ -170,6 +170,9 @@ TEST_F(Access, HalfASetupIsRefusedBeyondLoopback) {
               HasSubstr("share a token"));
   EXPECT_THAT(refusal({config[0], config[1], "--tls-key", MakeCredentials("other") + "tls.key"}),
               HasSubstr("its own key"));
+  const std::string key = ReadFile(keys_ + "tls.key");
+  EXPECT_THAT(refusal({config[0], config[1], "--tls-key=" + key}),
+              ::testing::AllOf(HasSubstr("--tls-key"), Not(HasSubstr(key.substr(40, 20)))));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "core/at_exit.h"
 #include "proto/timestamp.h"
 #include "tests/e2e/served_gallery.h"
 #include "tests/support/rtsp_server.h"
@@ -118,7 +119,7 @@ TEST_F(ServerCameras, AnMjpegCameraThatFallsSilentStopsBeingCurrent) {
   });
   const int port = mjpeg.bind_to_any_port("127.0.0.1");
   const std::jthread serving([&] { mjpeg.listen_after_bind(); });
-  const std::shared_ptr<void> stop(nullptr, [&](void* /*none*/) { mjpeg.stop(); });
+  const auto stop = AtExit([&] { mjpeg.stop(); });
   // As Notepad saves it.
   Serve({"--config", scratch_.Write("ventral.toml",
                                     "\xEF\xBB\xBF"

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "client/terminal.h"
+#include "client/terminal/files.h"
 #include "tests/e2e/served_gallery.h"
 #include "ventral/v1/gallery.grpc.pb.h"
 

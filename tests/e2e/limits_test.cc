@@ -4,7 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/media/video_writer.h"
-#include "proto/box.h"
+#include "proto/programs/box.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

@@ -2,7 +2,7 @@
 #include <future>
 
 #include "core/recognition/backdrop.h"
-#include "proto/box.h"
+#include "proto/programs/box.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

@@ -84,8 +84,13 @@ TEST_F(Streams, ABadFrameFailsAloneAndSaysWhy) {
   v1::Frame bad;
   bad.set_image("notes");
   stream.Send(bad);
+  bad.mutable_timestamp()->set_seconds(1'700'000'000'000);
+  stream.Send(bad);
+  stream.Send({});
   stream.Send(FrameOf('m', 1));
   EXPECT_THAT([&] { stream.Receive(); }, Refuses(Error::Code::kInvalidArgument, "not an image"));
+  EXPECT_THAT([&] { stream.Receive(); }, Refuses(Error::Code::kInvalidArgument, "really seconds"));
+  EXPECT_THAT([&] { stream.Receive(); }, Refuses(Error::Code::kInvalidArgument, "no frame.image"));
   EXPECT_EQ(stream.Receive().value().detections(0).label(), "mug");
 }
 

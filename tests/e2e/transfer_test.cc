@@ -1,6 +1,6 @@
 #include <opencv2/core.hpp>
 
-#include "client/terminal.h"
+#include "client/terminal/files.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

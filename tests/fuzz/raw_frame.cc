@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   std::array<int32_t, 4> fields{};
   if (size < sizeof(fields)) return 0;
   std::memcpy(fields.data(), data, sizeof(fields));
-  const auto [width, height, step, encoding] = fields;
+  const cv::Size stated(fields[0], fields[1]);
   const std::string_view pixels(reinterpret_cast<const char*>(data) + sizeof(fields),
                                 size - sizeof(fields));
   // OpenCV is not instrumented, so a read past the end would not show. Its effect on the result
@@ -22,12 +22,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const auto convert = [&](char beyond) {
     const std::string padded = std::string(pixels) + std::string(256, beyond);
     return ventral::ConvertRawPixels(
-        {padded.data(), pixels.size()}, width, height, step,
-        kEncodings[static_cast<uint32_t>(encoding) % kEncodings.size()]);
+        {padded.data(), pixels.size()}, stated.width, stated.height, fields[2],
+        kEncodings[static_cast<uint32_t>(fields[3]) % kEncodings.size()]);
   };
   try {
     const cv::Mat bgr = convert('\0');
-    if (bgr.size() != cv::Size(width, height) || bgr.type() != CV_8UC3 ||
+    if (bgr.size() != stated || bgr.type() != CV_8UC3 ||
         cv::norm(bgr, convert('\xFF'), cv::NORM_INF) != 0)
       std::abort();
   } catch (const ventral::Error&) {

@@ -200,7 +200,7 @@ def test_an_array_enrolls_as_its_file_in_a_folder_does(client, tmp_path):
 
 def test_a_camera_is_watched_and_enrolled_from_over_tls(connect, turn, tmp_path):
     run("ventral-server", "credentials", tmp_path)
-    flags = ["--config", tmp_path / "server.toml", "--camera", f"bench={turn}"]
+    flags = ["--config", tmp_path / "server.toml", "--camera", f"bench={turn}", "--min-size", 200]
     with server(tmp_path / "gallery.db", *flags) as (address, _):
         ca = tmp_path / "tls.crt"
         with pytest.raises(ventral.Unavailable, match="ca="):

@@ -50,11 +50,6 @@ Addition TurnOfSolid(const std::string& label, uint64_t solid, int views) {
   return addition;
 }
 
-double Overlap(const cv::Rect& a, const cv::Rect& b) {
-  const double shared = (a & b).area();
-  return shared / (a.area() + b.area() - shared);
-}
-
 std::shared_ptr<const Model> ShippedModel() {
   static const std::shared_ptr<const Model> model = Model::Load(VENTRAL_MODEL);
   return model;

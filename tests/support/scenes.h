@@ -8,6 +8,7 @@
 
 #include "core/cortex/model.h"
 #include "core/gallery/gallery.h"
+#include "core/overlap.h"
 
 // Generated pictures, videos and enrollments. An object is named by the seed of its Solid.
 namespace ventral::testing {
@@ -34,9 +35,6 @@ void WriteTurnVideo(const std::filesystem::path& path, uint64_t solid, int frame
 
 // Evenly spaced views with their true outlines, and no features.
 Addition TurnOfSolid(const std::string& label, uint64_t solid, int views = 12);
-
-// Intersection over union.
-double Overlap(const cv::Rect& a, const cv::Rect& b);
 
 std::shared_ptr<const Model> ShippedModel();
 

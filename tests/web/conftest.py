@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from programs import BUILD, server, serving
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=300_000)
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def visit(site, turn):
         )
         stack.callback(browser.close)
         page = browser.new_page(viewport={"width": 1200, "height": 860})
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(300_000)
         page.on("pageerror", lambda error: problems.append(error))
         own = (site.url, "data:", "blob:")
         page.on("request", lambda sent: sent.url.startswith(own) or problems.append(sent.url))

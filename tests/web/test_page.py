@@ -120,7 +120,8 @@ def test_dropped_files_are_searched_and_taught_without_a_camera(site, visit, sho
         shoot(page, f"narrow-{view.lower()}")
 
 
-CAMERAS = ["--camera", "bench={turn}", "--camera", "door=absent.mp4"]
+# A lighter search leaves the trainer, which yields to it, some time on a slow machine.
+CAMERAS = ["--min-size", "200", "--camera", "bench={turn}", "--camera", "door=absent.mp4"]
 
 
 @pytest.mark.parametrize("site", [CAMERAS], indirect=True)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import cv2
@@ -20,7 +21,7 @@ def test_watch_shows_a_window_with_the_box(site, turn):
         marked = 0
         try:
             with subprocess.Popen(
-                command, env={"DISPLAY": display}, stdout=subprocess.PIPE
+                command, env=os.environ | {"DISPLAY": display}, stdout=subprocess.PIPE
             ) as watch:
                 while marked < 1000 and watch.poll() is None:
                     subprocess.run([*grab, "-frames:v", "1", shot], check=True)

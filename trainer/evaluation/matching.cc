@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/overlap.h"
+
 namespace ventral {
 namespace {
 
@@ -17,11 +19,6 @@ bool LiesInCrowd(const Detection& detection, const std::vector<TrueObject>& trut
 
 }  // namespace
 
-double IntersectionOverUnion(const cv::Rect& a, const cv::Rect& b) {
-  const double shared = AreaOf(a & b);
-  return shared > 0 ? shared / (AreaOf(a) + AreaOf(b) - shared) : 0;
-}
-
 std::vector<Verdict> MatchToTruth(const std::vector<Detection>& detections,
                                   const std::vector<TrueObject>& truth) {
   std::vector<Verdict> verdicts;
@@ -33,7 +30,7 @@ std::vector<Verdict> MatchToTruth(const std::vector<Detection>& detections,
     double best = kHitOverlap;
     for (const TrueObject& object : truth) {
       if (object.crowd || object.label != verdict.detection->label) continue;
-      const double overlap = IntersectionOverUnion(object.box, verdict.detection->box);
+      const double overlap = Overlap(object.box, verdict.detection->box);
       if (overlap < best || std::ranges::count(verdicts, &object, &Verdict::hit) > 0) continue;
       best = overlap;
       verdict.hit = &object;

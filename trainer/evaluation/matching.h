@@ -15,8 +15,6 @@ struct Verdict {
   const TrueObject* hit;  // Null for a false alarm.
 };
 
-double IntersectionOverUnion(const cv::Rect& a, const cv::Rect& b);
-
 // Matches one image as COCO does. From the best score down, a detection takes the free object of
 // its label that it overlaps most. One that takes none is left out if half of it lies in a crowd of
 // its label, and is otherwise a false alarm. The verdicts point into the arguments, best first.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/overlap.h"
 #include "trainer/evaluation/matching.h"
 
 namespace ventral {
@@ -10,8 +11,7 @@ namespace {
 // The label of the first of `things` that has the same place as `subject` and another name.
 std::string RivalOf(const auto& subject, const auto& things) {
   const auto rival = std::ranges::find_if(things, [&](const auto& thing) {
-    return thing.label != subject.label &&
-           IntersectionOverUnion(thing.box, subject.box) >= kHitOverlap;
+    return thing.label != subject.label && Overlap(thing.box, subject.box) >= kHitOverlap;
   });
   return rival == things.end() ? "" : rival->label;
 }

@@ -4,13 +4,14 @@ import json
 import os
 import socket
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
 import grpc
 
 from ._api import service_of
-from ._errors import InvalidInput
+from ._errors import InvalidInput, Unavailable
 
 File: TypeAlias = "str | os.PathLike[str] | None"
 
@@ -50,16 +51,24 @@ _OPTIONS = {
 
 def _read(path: File, variable: str) -> bytes | None:
     path = path or os.environ.get(variable)
-    return Path(path).read_text("utf-8-sig").encode() if path else None
-
-
-def _numeric(address: str) -> str:
-    """gRPC takes a list only of numeric addresses."""
-    host, _, port = address.strip().rpartition(":")
     try:
-        return f"{socket.gethostbyname(host)}:{int(port)}"
-    except (OSError, ValueError):
-        raise InvalidInput(f"{address!r} is not HOST:PORT with an IPv4 address") from None
+        return Path(path).read_text("utf-8-sig").encode() if path else None
+    except OSError as error:  # Not quoted: the secret itself may have been given for a path.
+        raise InvalidInput(f"cannot read the file for {variable}: {error.strerror}") from None
+
+
+def _numeric(addresses: list[str]) -> str:
+    """gRPC takes only a numeric list. A replica that is down may have lost its name."""
+    found = []
+    for address in addresses:
+        host, _, port = address.strip().rpartition(":")
+        if not (host and port.isdigit()):
+            raise InvalidInput(f"{address!r} is not HOST:PORT")
+        with suppress(OSError):
+            found.append(f"{socket.gethostbyname(host)}:{port}")
+    if not found:
+        raise Unavailable(f"none of {addresses} has an IPv4 address")
+    return "ipv4:" + ",".join(found)
 
 
 class Connected:
@@ -87,7 +96,7 @@ class Connected:
         addresses = server.split(",") if isinstance(server, str) else list(server)
         target, options = addresses[0], dict(_OPTIONS)
         if len(addresses) > 1:
-            target = "ipv4:" + ",".join(map(_numeric, addresses))
+            target = _numeric(addresses)
             options["grpc.default_authority"] = addresses[0]  # For TLS.
         self._timeout = timeout
 

@@ -18,6 +18,7 @@
 #include "core/error.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
+#include "core/overlap.h"
 
 namespace ventral {
 namespace {
@@ -34,7 +35,7 @@ double ScoreVideo(const std::filesystem::path& video, const nlohmann::json& true
   std::vector<double> overlaps;
   for (const ChosenView& view : enrollment.views) {
     const auto [x, y, width, height] = true_boxes.at(view.frame).get<std::array<int, 4>>();
-    overlaps.push_back(BoxOverlap(view.box, {x, y, width, height}));
+    overlaps.push_back(Overlap(view.box, cv::Rect(x, y, width, height)));
   }
   const std::string turn =
       enrollment.turn_seen_degrees ? std::to_string(cvRound(*enrollment.turn_seen_degrees)) : "-";

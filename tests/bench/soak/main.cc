@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "client/client.h"
-#include "client/terminal.h"
+#include "client/terminal/terminal.h"
 #include "core/media/image.h"
 #include "tests/support/scenes.h"
 #include "tests/support/server_process.h"

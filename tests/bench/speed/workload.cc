@@ -5,7 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "client/terminal.h"
+#include "client/terminal/files.h"
 #include "core/error.h"
 #include "core/media/image.h"
 #include "core/media/input.h"

@@ -7,7 +7,7 @@
 #include "core/learning/cortex_learning.h"
 #include "core/learning/scene.h"
 #include "core/learning/solid.h"
-#include "core/learning/steadiness.h"
+#include "tests/support/steadiness.h"
 
 namespace ventral {
 namespace {

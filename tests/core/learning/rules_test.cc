@@ -7,7 +7,7 @@
 #include <opencv2/core.hpp>
 
 #include "core/learning/cortex_learning.h"
-#include "core/learning/steadiness.h"
+#include "tests/support/steadiness.h"
 
 namespace ventral {
 namespace {

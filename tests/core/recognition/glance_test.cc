@@ -16,7 +16,6 @@
 namespace ventral {
 namespace {
 
-using testing::Overlap;
 using testing::Refuses;
 
 constexpr int kSolids = 4;  // Enrolled as "1" to "4".

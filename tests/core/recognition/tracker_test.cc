@@ -47,6 +47,8 @@ class Film {
 TEST(Tracker, AOneFrameFalseAlarmIsNeverReported) {
   EXPECT_EQ(Film().Play("..9....9..9..."), "..............");
   EXPECT_EQ(Film().Play("7..."), "....");
+  EXPECT_EQ(Film().Play(".92.."), ".....");
+  EXPECT_EQ(Film().Play(".4494449"), "........");
 }
 
 TEST(Tracker, ASureObjectInTheVeryFirstFrameIsReportedButNotRemembered) {

@@ -1,13 +1,12 @@
-#include "client/terminal.h"
+#include "client/terminal/terminal.h"
 
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
-#include <fstream>
 #include <iostream>
 #include <sstream>
 
+#include "client/terminal/files.h"
 #include "core/current_error.h"
 #include "core/text.h"
 
@@ -19,11 +18,6 @@ void PrintError(const std::string& message) {
 }
 
 }  // namespace
-
-void FailOnFile(const std::string& verb, const std::filesystem::path& path) {
-  const std::string cause = std::system_category().message(errno);
-  throw Error(Error::Code::kInvalidArgument, "cannot " + verb + " " + path.string() + ": " + cause);
-}
 
 int RunProgram(const std::function<int()>& program) {
   try {
@@ -83,18 +77,6 @@ std::string DescribeReceipt(const std::string& label, const v1::EnrollmentReceip
   if (receipt.repeated()) return name + " was already enrolled from this; nothing was added.\n";
   return "Enrolled " + name + ": " + Counted(receipt.views_added(), "view") + " added, " +
          std::to_string(receipt.views_total()) + " in all.\n";
-}
-
-std::string ReadFile(const std::filesystem::path& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) FailOnFile("read", path);
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return std::move(bytes).str();
-}
-
-void WriteFile(const std::filesystem::path& path, std::string_view bytes) {
-  if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) FailOnFile("write", path);
 }
 
 }  // namespace ventral

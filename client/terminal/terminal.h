@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -10,7 +9,7 @@
 // What the `ventral` and `ventral-trainer` commands share.
 namespace ventral {
 
-// The one place where an error becomes an exit status: runs `program`, and if that throws, names
+// The one place where their errors become an exit status: runs `program`, and if that throws, names
 // the cause on standard error and returns 1.
 int RunProgram(const std::function<int()>& program);
 
@@ -28,11 +27,5 @@ bool Confirm(std::string_view question);
 v1::Box ParseBox(const std::string& text);
 
 std::string DescribeReceipt(const std::string& label, const v1::EnrollmentReceipt& receipt);
-
-// Throws Error with the cause in errno.
-[[noreturn]] void FailOnFile(const std::string& verb, const std::filesystem::path& path);
-
-std::string ReadFile(const std::filesystem::path& path);
-void WriteFile(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace ventral

@@ -1,4 +1,4 @@
-#include "core/learning/steadiness.h"
+#include "tests/support/steadiness.h"
 
 #include "core/learning/matrix.h"
 

@@ -1,0 +1,1 @@
+ventral_library(terminal ventral_client)
