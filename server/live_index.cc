@@ -1,6 +1,8 @@
 #include "server/live_index.h"
 
+#include <malloc.h>
 #include <spdlog/spdlog.h>
+#include <tbb/task_arena.h>
 
 #include <utility>
 
@@ -31,9 +33,12 @@ std::shared_ptr<const Index> LiveIndex::Current() const {
 void LiveIndex::Refresh() {
   const std::scoped_lock lock(refresh_mutex_);
   try {
-    const std::shared_ptr<const Index> previous = Current();
+    std::shared_ptr<const Index> previous = Current();
     if (gallery_.Version() != previous->gallery_version()) {
-      Publish(LoadIndex(gallery_, model_, previous.get()));
+      // On this thread alone, so that frames keep the pipeline's.
+      tbb::task_arena(1).execute([&] { Publish(LoadIndex(gallery_, model_, previous.get())); });
+      previous.reset();
+      malloc_trim(0);  // Each thread that ever served a change would keep what that freed.
     }
     last_failure_.clear();
   } catch (...) {

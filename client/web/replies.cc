@@ -37,11 +37,11 @@ void Reply(const google::protobuf::Message& message, httplib::Response& response
   response.set_content(ToJson(message), kJsonType);
 }
 
-void Lines::Send(const google::protobuf::Message& message) { Write(ToJson(message) + '\n'); }
+void Lines::Send(const google::protobuf::Message& message) const { Write(ToJson(message) + '\n'); }
 
-void Lines::Heartbeat() { Write("\n"); }
+void Lines::Heartbeat() const { Write("\n"); }
 
-void Lines::Write(const std::string& line) {
+void Lines::Write(const std::string& line) const {
   if (!sink_.write(line.data(), line.size()))
     throw Error(Error::Code::kCancelled, "the page has gone");
 }

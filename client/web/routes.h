@@ -26,11 +26,11 @@ class Lines {
   explicit Lines(httplib::DataSink& sink) : sink_(sink) {}
 
   // Both throw Error (kCancelled) once the page has gone. A heartbeat is an empty line.
-  void Send(const google::protobuf::Message& message);
-  void Heartbeat();
+  void Send(const google::protobuf::Message& message) const;
+  void Heartbeat() const;
 
  private:
-  void Write(const std::string& line);
+  void Write(const std::string& line) const;
 
   httplib::DataSink& sink_;
 };

@@ -43,6 +43,7 @@ struct FrameResult {
 
 // One frame's trip through the pipeline. The callbacks run on the pipeline's threads: they must
 // not block or throw.
+// NOLINTNEXTLINE(bugprone-exception-escape): cv::Mat does not promise that a move cannot throw.
 struct FrameJob {
   // The first two point to bytes that must last until `reply`. The third is BGR.
   std::variant<EncodedPicture, RawPicture, cv::Mat> picture;

@@ -38,7 +38,7 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
   void Acknowledge();
 
  private:
-  struct Waiting {
+  struct Waiting {  // NOLINT(bugprone-exception-escape): as for FrameJob.
     FrameJob job;
     Timestamp time;
   };

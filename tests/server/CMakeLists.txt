@@ -1,1 +1,1 @@
-ventral_test(server ventral_server)
+ventral_test(server ventral_server ventral_test_support)

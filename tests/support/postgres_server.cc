@@ -45,7 +45,7 @@ PostgresServer::PostgresServer() : port_(FreePort()) {
   Start();
 }
 
-PostgresServer::~PostgresServer() { Crash(); }
+PostgresServer::~PostgresServer() { Crash(); }  // NOLINT(bugprone-exception-escape)
 
 std::string PostgresServer::UrlOf(const std::string& database) const {
   return "postgresql://ventral:" + std::string(kPassword) + "@127.0.0.1:" + std::to_string(port_) +

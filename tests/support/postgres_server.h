@@ -13,7 +13,7 @@ class PostgresServer {
   static constexpr const char* kPassword = "correct-horse";
 
   PostgresServer();
-  ~PostgresServer();
+  ~PostgresServer();  // NOLINT(bugprone-exception-escape): that would rightly end the test.
 
   // The URL of a new, empty database.
   std::string NewDatabase();

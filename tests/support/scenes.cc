@@ -1,5 +1,7 @@
 #include "tests/support/scenes.h"
 
+#include <opencv2/core/utility.hpp>
+
 #include "core/learning/solid.h"
 #include "core/media/video_writer.h"
 #include "core/recognition/backdrop.h"
@@ -9,6 +11,9 @@ namespace {
 
 constexpr int kEnrolledSize = 200;        // Pixels: typical of a view cut from a 640 x 480 video.
 constexpr uint64_t kVideoBackdrop = 999;  // Seen in no scene that is searched.
+
+// As in the server. ThreadSanitizer could not follow the threads of OpenCV's own loops.
+[[maybe_unused]] const bool kSerialOpenCv = (cv::setNumThreads(0), true);
 
 cv::Rect Paste(const CutOut& object, cv::Point center, cv::Mat& frame) {
   const cv::Rect box(center - cv::Point(object.bgr.size() / 2), object.bgr.size());

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <future>
 #include <thread>
 
@@ -10,7 +11,9 @@
 #include "core/media/image.h"
 #include "core/media/video_writer.h"
 #include "proto/timestamp.h"
+#include "tests/support/postgres_server.h"
 #include "tests/support/rtsp_server.h"
+#include "tests/support/scenes.h"
 #include "tests/support/server_process.h"
 
 namespace ventral::testing {
@@ -102,6 +105,35 @@ void MeasureRecovery(const Workload& workload, const ScratchFolder& scratch) {
   }
 }
 
+void MeasureReplicas(const Workload& workload) {
+  constexpr int kReplicas = 3;
+  PostgresServer postgres;
+  const std::string url = postgres.NewDatabase();
+  const auto from = OpenGallery(workload.Gallery(kUsualObjects), GalleryAccess::kReadOnly);
+  const auto to = OpenGallery(url);
+  for (const ObjectEntry& object : from->List().objects) {
+    Addition addition{object.label, {}, ShippedModel()->hash(), ""};
+    for (const ViewEntry& view : object.views)
+      addition.views.push_back({from->ReadView(view.id).value(),
+                                from->ReadFeatures(addition.model_hash, view.id).value()});
+    to->Add(addition);
+  }
+  std::deque<ServerProcess> replicas;
+  for (int i = 0; i < kReplicas; ++i) replicas.emplace_back(url);
+  Upload upload;
+  upload.settings.set_label("timed");
+  upload.files = {{workload.TenSecondVideo(), std::nullopt}};
+  WallClock::time_point reported;
+  upload.on_report = [&](const auto& /*report*/) { reported = WallClock::now(); };
+  const uint64_t version = Client(replicas[0].address()).Enroll(upload).value().gallery_version();
+  for (const ServerProcess& replica : replicas) {
+    const Client client(replica.address());
+    Eventually([&] { return client.GetServerInfo().gallery_version() >= version; });
+  }
+  fmt::print("From an enrollment's report until {} replicas all serve it: {:.2f} s\n", kReplicas,
+             Seconds(WallClock::now() - reported).count());
+}
+
 }  // namespace
 
 void MeasureLive(const Workload& workload, double capacity) {
@@ -113,6 +145,7 @@ void MeasureLive(const Workload& workload, double capacity) {
   video.Finish();
   for (const int threads : {2, 1}) MeasureShares(workload, scratch, threads);
   MeasureRecovery(workload, scratch);
+  MeasureReplicas(workload);
 }
 
 }  // namespace ventral::testing
