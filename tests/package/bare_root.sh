@@ -13,12 +13,13 @@ in_bare_root() {
   mkdir "$root/clips" && cp "$CLIPS"/*.{enroll,unseen}.mp4 "$root/clips"
   # shellcheck disable=SC2016 # The inner shell expands these.
   unshare --mount --pid --fork sh -ec 'mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"
-    mount --rbind /sys "$0/sys"; exec chroot "$0" env PATH=/usr/sbin:/usr/bin bash -ec "$1"' "$root" "$2"
+    mount --rbind /sys "$0/sys"; exec chroot "$0" env HOME=/root PATH=/usr/sbin:/usr/bin \
+      bash -ec "$1"' "$root" "$2"
 }
 
 copy_base() {
   [[ -d $WORK/base ]] || debootstrap --variant=minbase bookworm "$WORK/base"
-  cp -a "$WORK/base" "$WORK/$1"
+  cp -aT "$WORK/base" "$WORK/$1"
 }
 
 # Says in how many unseen frames each object is found, given a server that is starting.
@@ -43,7 +44,9 @@ image() {
   base=$(buildah from scratch)
   buildah copy --quiet "$base" "$WORK/image" /
   buildah commit --quiet --rm "$base" ventral-base
-  buildah bud --pull-never --build-arg BASE=localhost/ventral-base --tag ventral \
+  mkdir -p "$WORK/clone/root/.cache/ccache" # After `clone`, this saves compiling it all again.
+  buildah bud --volume "$WORK/clone/root/.cache/ccache:/root/.cache/ccache" \
+    --pull-never --build-arg BASE=localhost/ventral-base --tag ventral \
     --file "$SOURCE/docker/Dockerfile" "$SOURCE"
   container=$(buildah from --pull-never localhost/ventral)
   # shellcheck disable=SC2016 # The container's shell expands these.
@@ -56,9 +59,9 @@ image() {
 
 clone() {
   copy_base clone
-  git clone --quiet "$SOURCE" "$WORK/clone/ventral"
+  git clone --quiet "$SOURCE" "$WORK/clone/source"
   in_bare_root clone 'apt-get update -qq; apt-get install -y -qq git >/dev/null
-    cd /ventral; ./run demo; ./run test'
+    cd /source; ./run demo; ./run test'
 }
 
 with_server() (
