@@ -12,13 +12,16 @@
 
 namespace ventral {
 
-// A private file in the temporary folder that loses its name at once, so that no crash can leave
-// its content behind.
+// A private file in the temporary folder that no crash can leave behind.
 class UnnamedFile {
  public:
-  // Not O_TMPFILE, which network file systems and some container sandboxes lack.
   UnnamedFile() {
-    std::string name = std::filesystem::temp_directory_path() / "ventral-XXXXXX";
+    const std::filesystem::path folder = std::filesystem::temp_directory_path();
+    descriptor_ = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (descriptor_ >= 0) return;
+    // Network file systems and some container sandboxes lack that. There it has a name for a
+    // moment.
+    std::string name = folder / "ventral-XXXXXX";
     descriptor_ = mkostemp(name.data(), O_CLOEXEC);
     if (descriptor_ < 0) Fail();
     unlink(name.c_str());
