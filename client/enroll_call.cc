@@ -73,6 +73,8 @@ std::optional<v1::EnrollmentReceipt> CallEnroll(Connection& connection, const Up
   SendUpload(upload, *stream);
   auto receipt = FollowEnrollment(upload, *stream);
   connection.Check(stream->Finish());
+  if (!receipt && !upload.settings.preview())
+    throw Error(Error::Code::kUnavailable, "the enrollment ended without a receipt; try again");
   return receipt;
 }
 

@@ -2,6 +2,7 @@
 
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 #include <google/protobuf/util/delimited_message_util.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -25,6 +26,9 @@ constexpr int kMaxVideoMinutes = 15;  // A longer one could hardly be decoded in
 // Each call fails only where a tighter limit already holds.
 void LimitThisProcess() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // The server may have died before that, and this would go on with its gallery open.
+  pollfd output{.fd = STDOUT_FILENO, .events = 0, .revents = 0};
+  if (poll(&output, 1, 0) > 0) _exit(1);
   setpriority(PRIO_PROCESS, 0, kNiceness);
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);

@@ -171,7 +171,9 @@ TEST_F(Faults, KillsAtRandomMomentsLoseNothingAcknowledgedAndLeaveNoHalfObject) 
     const bool acknowledged = !::testing::Value([&] { call.get(); }, ::testing::Throws<Error>());
 
     const Views found = ViewsIn(gallery_);
-    ASSERT_TRUE(found == change.after || (found == known && !acknowledged)) << "round " << round;
+    ASSERT_TRUE(found == change.after || (found == known && !acknowledged))
+        << "round " << round << ", acknowledged " << acknowledged
+        << ::testing::PrintToString(std::tie(known, change.after, found));
     ASSERT_EQ(std::distance(fs::directory_iterator(server.folder().path()), {}), 2)
         << "only its output may be left";
     if (round >= 0) ++outcomes[acknowledged ? 0 : found == known ? 2 : 1];
