@@ -10,6 +10,7 @@ pkg_check_modules(Postgres REQUIRED IMPORTED_TARGET libpq)
 pkg_check_modules(TurboJPEG REQUIRED IMPORTED_TARGET libturbojpeg)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
+pkg_check_modules(Zimg REQUIRED IMPORTED_TARGET zimg)
 
 # Debian keeps OpenCV's CMake files in a package that pulls in every module, so find the few in use.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
