@@ -89,10 +89,14 @@ void Client::DeleteView(const std::string& label, int64_t view_id) {
   connection_->Call(connection_->gallery, &GalleryStub::DeleteView, request);
 }
 
-v1::StoredObject Client::ExportObject(const std::string& label) const {
+v1::StoredObject Client::ExportObject(const std::string& label,
+                                      std::vector<int64_t>* damaged) const {
   v1::ExportObjectRequest request;
   request.set_label(RequireUtf8(label));
-  return connection_->Call(connection_->gallery, &GalleryStub::ExportObject, request).object();
+  auto response = connection_->Call(connection_->gallery, &GalleryStub::ExportObject, request);
+  if (damaged != nullptr)
+    damaged->assign(response.damaged_view_ids().begin(), response.damaged_view_ids().end());
+  return std::move(*response.mutable_object());
 }
 
 v1::EnrollmentReceipt Client::ImportObject(const v1::StoredObject& object) {

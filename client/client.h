@@ -54,7 +54,9 @@ class Client {
   void RenameObject(const std::string& label, const std::string& new_label);
   void DeleteObject(const std::string& label);
   void DeleteView(const std::string& label, int64_t view_id);
-  [[nodiscard]] v1::StoredObject ExportObject(const std::string& label) const;
+  // Damaged views are left out, and their ids put in `damaged`.
+  [[nodiscard]] v1::StoredObject ExportObject(const std::string& label,
+                                              std::vector<int64_t>* damaged = nullptr) const;
   v1::EnrollmentReceipt ImportObject(const v1::StoredObject& object);
 
  private:

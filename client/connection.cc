@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <regex>
 #include <sstream>
 #include <utility>
 
@@ -20,7 +21,10 @@ namespace {
 constexpr int kFirstReconnectMs = 100;  // gRPC's own second is long for a server that is starting.
 constexpr int kLongestReconnectMs = 2000;  // And its two minutes are long for one that restarts.
 
-// Only calls that are safe to repeat are retried.
+constexpr int kLeastLookupPauseMs = 1000;  // In its 30 seconds, a rollout can replace all replicas.
+
+// Only calls that are safe to repeat are retried when a server is lost. One that is stopping
+// cancels the calls that reach it too late, before it starts them, so those can all be sent again.
 constexpr const char* kServiceConfig = R"json({
   "loadBalancingConfig": [{"round_robin": {}}],
   "methodConfig": [{
@@ -29,14 +33,21 @@ constexpr const char* kServiceConfig = R"json({
       {"service": "ventral.v1.RecognitionService", "method": "Classify"},
       {"service": "ventral.v1.RecognitionService", "method": "GetServerInfo"},
       {"service": "ventral.v1.CameraService", "method": "ListCameras"},
-      {"service": "ventral.v1.GalleryService", "method": "Enroll"},
       {"service": "ventral.v1.GalleryService", "method": "ListObjects"},
       {"service": "ventral.v1.GalleryService", "method": "GetObject"},
       {"service": "ventral.v1.GalleryService", "method": "ExportObject"},
       {"service": "ventral.v1.GalleryService", "method": "ImportObject"}
     ],
     "retryPolicy": {"maxAttempts": 5, "initialBackoff": "0.02s", "maxBackoff": "0.2s",
-                    "backoffMultiplier": 2, "retryableStatusCodes": ["UNAVAILABLE"]}
+                    "backoffMultiplier": 2, "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"]}
+  }, {
+    "name": [
+      {"service": "ventral.v1.GalleryService", "method": "RenameObject"},
+      {"service": "ventral.v1.GalleryService", "method": "DeleteObject"},
+      {"service": "ventral.v1.GalleryService", "method": "DeleteView"}
+    ],
+    "retryPolicy": {"maxAttempts": 5, "initialBackoff": "0.02s", "maxBackoff": "0.2s",
+                    "backoffMultiplier": 2, "retryableStatusCodes": ["CANCELLED"]}
   }]
 })json";
 
@@ -95,16 +106,20 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveMs);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, kLeastLookupPauseMs);
   // A web proxy named in the environment should not be sent camera frames.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetServiceConfigJSON(kServiceConfig);
   arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, kMaxMessageBytes);
   const size_t comma = address.find(',');
   const bool is_list = comma != std::string::npos && !address.starts_with("ipv");
-  if (is_list)
+  // gRPC asks name servers itself, and only the system knows the names that mDNS gives.
+  const bool is_local =
+      std::regex_match(address, std::regex(R"([^./]+\.local\.?:\d+)", std::regex::icase));
+  if (is_list || is_local)
     arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, address.substr(0, comma));  // For TLS.
-  return grpc::CreateCustomChannel(is_list ? ResolveList(address) : address, ToGrpc(credentials),
-                                   arguments);
+  return grpc::CreateCustomChannel(is_list || is_local ? ResolveList(address) : address,
+                                   ToGrpc(credentials), arguments);
 }
 
 }  // namespace

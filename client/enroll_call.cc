@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <sstream>
+#include <thread>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -11,6 +12,8 @@ namespace {
 
 using EnrollStream = grpc::ClientReaderWriter<v1::EnrollRequest, v1::EnrollResponse>;
 
+constexpr int kEnrollAttempts = 5;  // As for the calls that gRPC retries.
+constexpr std::chrono::milliseconds kEnrollPause(50);
 constexpr size_t kChunkBytes = 1 << 20;  // Large enough that the cost per message vanishes.
 
 // False once the server has ended the call; its status then says why.
@@ -18,6 +21,7 @@ bool SendFile(const UploadFile& file, std::istream&& bytes, EnrollStream& stream
   v1::EnrollRequest request;
   request.mutable_file()->set_name(Printable(file.path.string()));
   if (file.box) *request.mutable_file()->mutable_box() = *file.box;
+  request.mutable_file()->set_skip_if_unreadable(file.skip_if_unreadable);
   std::string chunk(kChunkBytes, '\0');
   while (stream.Write(request)) {
     if (bytes.eof()) return true;
@@ -48,19 +52,30 @@ void SendUpload(const Upload& upload, EnrollStream& stream) {
   stream.Write(request);
 }
 
-std::optional<v1::EnrollmentReceipt> FollowEnrollment(const Upload& upload, EnrollStream& stream) {
+struct EnrollOutcome {
   std::optional<v1::EnrollmentReceipt> receipt;
-  for (v1::EnrollResponse response; stream.Read(&response);) {
+  bool asked = false;  // For a decision, which holds for these very views alone.
+  grpc::Status status;
+};
+
+EnrollOutcome TryEnroll(Connection& connection, const Upload& upload) {
+  grpc::ClientContext context;  // Cancels the call if an exception leaves it unfinished.
+  const auto stream = connection.gallery.Enroll(&context);
+  SendUpload(upload, *stream);
+  EnrollOutcome outcome;
+  for (v1::EnrollResponse response; stream->Read(&response);) {
     if (response.has_progress() && upload.on_progress) upload.on_progress(response.progress());
     if (response.has_report() && upload.on_report) upload.on_report(response.report());
     if (response.has_report() && upload.settings.preview()) {
       v1::EnrollRequest request;
       request.mutable_decision()->set_commit(upload.confirm && upload.confirm());
-      stream.Write(request);
+      outcome.asked = true;
+      stream->Write(request);
     }
-    if (response.has_receipt()) receipt = response.receipt();
+    if (response.has_receipt()) outcome.receipt = response.receipt();
   }
-  return receipt;
+  outcome.status = stream->Finish();
+  return outcome;
 }
 
 }  // namespace
@@ -68,14 +83,21 @@ std::optional<v1::EnrollmentReceipt> FollowEnrollment(const Upload& upload, Enro
 std::optional<v1::EnrollmentReceipt> CallEnroll(Connection& connection, const Upload& upload) {
   RequireUtf8(upload.settings.label());
   RequireUtf8(upload.settings.idempotency_key());
-  grpc::ClientContext context;  // Cancels the call if an exception leaves it unfinished.
-  const auto stream = connection.gallery.Enroll(&context);
-  SendUpload(upload, *stream);
-  auto receipt = FollowEnrollment(upload, *stream);
-  connection.Check(stream->Finish());
-  if (!receipt && !upload.settings.preview())
+  // gRPC would retry only until the first reply, and a replica that stops cannot wait for its
+  // trainer.
+  for (int attempt = 1;; ++attempt) {
+    const EnrollOutcome outcome = TryEnroll(connection, upload);
+    const grpc::StatusCode code = outcome.status.error_code();
+    if (outcome.receipt) return outcome.receipt;
+    if ((code == grpc::UNAVAILABLE || code == grpc::CANCELLED) && !outcome.asked &&
+        !upload.recording && attempt < kEnrollAttempts) {
+      std::this_thread::sleep_for(attempt * kEnrollPause);
+      continue;
+    }
+    connection.Check(outcome.status);
+    if (upload.settings.preview()) return std::nullopt;
     throw Error(Error::Code::kUnavailable, "the enrollment ended without a receipt; try again");
-  return receipt;
+  }
 }
 
 }  // namespace ventral

@@ -13,7 +13,8 @@ struct UploadFile {
   std::filesystem::path path;  // A video or a still.
   std::optional<v1::Box> box;  // Around the object in the still, or in the video's first frame.
   std::optional<std::string> bytes =
-      std::nullopt;  // For a server: the content, with `path` as only its name.
+      std::nullopt;                 // For a server: the content, with `path` as only its name.
+  bool skip_if_unreadable = false;  // And say so in the advice, as suits the files of a folder.
 };
 
 // One object to enroll. The callbacks are optional, and run on the calling thread.

@@ -32,7 +32,7 @@ function(install_export name)
   install(EXPORT ${name} NAMESPACE ventral:: DESTINATION lib/cmake/ventral COMPONENT libraries)
 endfunction()
 
-install_export(options ventral_options)
+install_export(options ventral_options ventral_base)
 install_export(client ventral_client ventral_proto)
 install_export(core ventral_core ${core_targets})
 

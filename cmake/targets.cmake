@@ -4,9 +4,23 @@ target_include_directories(ventral_options INTERFACE
 target_compile_features(ventral_options INTERFACE cxx_std_20)
 target_compile_options(ventral_options INTERFACE "$<BUILD_INTERFACE:-Wall;-Wextra;-fno-math-errno>")
 
-# ventral_library(NAME USES...) builds the current folder's sources as ventral_NAME.
+# ventral_sources(VARIABLE) lists the sources in the current folder and below it, but for those in
+# a folder with a CMakeLists.txt of its own.
+function(ventral_sources variable)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  file(GLOB_RECURSE lists RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CMakeLists.txt)
+  list(REMOVE_ITEM lists CMakeLists.txt)
+  foreach(list ${lists})
+    cmake_path(GET list PARENT_PATH folder)
+    file(GLOB_RECURSE theirs ${folder}/*.cc)
+    list(REMOVE_ITEM sources ${theirs})
+  endforeach()
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# ventral_library(NAME USES...) builds those as ventral_NAME.
 function(ventral_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  ventral_sources(sources)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(ventral_${name} STATIC ${sources})
   target_link_libraries(ventral_${name} PUBLIC ventral_options ${ARGN})
@@ -48,7 +62,7 @@ endfunction()
 
 # ventral_test_program(PROGRAM USES...) builds the current folder's sources into tests/bin.
 function(ventral_test_program program)
-  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  ventral_sources(sources)
   add_executable(${program} ${sources})
   target_link_libraries(${program} PRIVATE ${ARGN})
   target_compile_options(${program} PRIVATE -O1)
@@ -58,7 +72,7 @@ endfunction()
 
 # ventral_test(NAME USES...) builds them as the test program NAME_test.
 function(ventral_test name)
-  ventral_test_program(${name}_test ${ARGN} GTest::gmock_main rapidcheck)
+  ventral_test_program(${name}_test ${ARGN} ventral_test_deadline GTest::gmock_main rapidcheck)
   add_test(NAME ${name} COMMAND ${name}_test)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()

@@ -30,4 +30,13 @@ class Error : public std::runtime_error {
   Code code_;
 };
 
+// Runs `work`, and puts `subject` before the message of any Error.
+auto Concerning(const std::string& subject, const auto& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(error.code(), subject + ": " + error.what());
+  }
+}
+
 }  // namespace ventral

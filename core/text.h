@@ -36,4 +36,15 @@ inline std::string Counted(size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
+inline std::string DescribeDamage(const std::string& label, int64_t view_id) {
+  return "view " + std::to_string(view_id) + " of \"" + Printable(label) + "\" is damaged";
+}
+
+inline std::string Hex(std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string hex;
+  for (const uint8_t byte : bytes) hex += {kDigits[byte / 16], kDigits[byte % 16]};
+  return hex;
+}
+
 }  // namespace ventral

@@ -6,12 +6,12 @@
 #include <toml++/toml.h>
 
 #include <array>
-#include <fstream>
 #include <iostream>
 #include <map>
 #include <sstream>
 
 #include "core/error.h"
+#include "core/files.h"
 #include "server/certificate.h"
 
 namespace ventral {
@@ -56,13 +56,14 @@ void WriteCredentials(const fs::path& folder, std::vector<std::string> hosts) {
     }
   }
   umask(S_IRWXG | S_IRWXO);
-  fs::create_directories(folder);
-  for (const auto& [name, content] : files) {
-    if (!(std::ofstream(folder / name) << content << std::flush)) {
-      throw Error(Error::Code::kFailedPrecondition, "cannot write " + (folder / name).string() +
-                                                        ": " +
-                                                        std::system_category().message(errno));
-    }
+  const bool is_new = fs::create_directories(folder);
+  try {
+    for (const auto& [name, content] : files) WriteFile(folder / name, content);
+  } catch (const Error&) {
+    // What is left of a failure would pass for credentials, and block the next try.
+    for (const auto& [name, content] : files) fs::remove(folder / name);
+    if (is_new) fs::remove(folder);
+    throw;
   }
   std::cout << fmt::format(
       "The certificate is for {}.\n\nServe with:\n  ventral-server --config {}\n\n"

@@ -7,6 +7,7 @@
 #include "core/sleep.h"
 #include "core/text.h"
 #include "proto/programs/draft.h"
+#include "proto/programs/input_digest.h"
 #include "server/recording.h"
 #include "server/spool.h"
 #include "server/trainer_process.h"
@@ -36,10 +37,14 @@ v1::TrainerJob ReadSettings(EnrollStream& stream, const TrainerSetup& trainer) {
   *job.mutable_settings() = request.settings();
   job.set_model_path(trainer.model);
   job.set_gallery_location(trainer.gallery);
+  job.set_memory_bytes(trainer.turns->bytes_each());
   return job;
 }
 
-void ReadFiles(EnrollStream& stream, Cameras& cameras, Spool& spool) {
+// Returns the digest of the input.
+std::string ReadFiles(EnrollStream& stream, const v1::EnrollmentSettings& settings,
+                      Cameras& cameras, Spool& spool) {
+  InputDigest digest(settings);
   const auto report_recording = [&](float share) {
     v1::EnrollResponse response;
     response.mutable_progress()->set_stage("recording");
@@ -49,15 +54,19 @@ void ReadFiles(EnrollStream& stream, Cameras& cameras, Spool& spool) {
   for (auto step = ReadStep(stream); !step.has_upload_end(); step = ReadStep(stream)) {
     if (step.has_file()) {
       spool.StartFile(step.file());
+      digest.StartFile(step.file().box());
     } else if (step.has_chunk()) {
       spool.Append(step.chunk());
+      digest.Append(step.chunk());
     } else if (step.has_recording()) {
       Record(step.recording(), cameras, spool, report_recording);
+      digest.Record(step.recording());
     } else {
       throw Error(Error::Code::kInvalidArgument,
                   "expected a file, a chunk, a recording or upload_end");
     }
   }
+  return digest.Finish();
 }
 
 bool ReadDecision(EnrollStream& stream) {
@@ -75,8 +84,10 @@ v1::Draft MakeDraft(grpc::ServerContext& context, EnrollStream& stream, const Tr
     *response.mutable_progress() = progress;
     stream.Write(response);
   };
-  v1::Draft draft = RunTrainerJob(trainer.program, spool.Finish(), trainer.time_limit, pass_on,
-                                  [&] { return context.IsCancelled(); });
+  const auto abandoned = [&] { return context.IsCancelled(); };
+  const auto turn = trainer.turns->Await(abandoned);
+  v1::Draft draft =
+      RunTrainerJob(trainer.program, spool.Finish(), trainer.time_limit, pass_on, abandoned);
   *response.mutable_report() = draft.report();
   stream.Write(response);
   return draft;
@@ -91,15 +102,14 @@ void ServeEnroll(grpc::ServerContext& context, EnrollStream& stream, const Train
   });
   const v1::TrainerJob job = ReadSettings(stream, trainer);
   const v1::EnrollmentSettings& settings = job.settings();
-  std::optional<Receipt> receipt =
-      gallery.FindReceipt(settings.idempotency_key(), settings.label());
   Spool spool(job);
-  ReadFiles(stream, cameras, spool);
+  const Addition addition = ToAddition(settings, ReadFiles(stream, settings, cameras, spool));
+  std::optional<Receipt> receipt = gallery.FindReceipt(addition);
 
   if (!receipt) {
     const v1::Draft draft = MakeDraft(context, stream, trainer, spool);
     if ((settings.preview() && !ReadDecision(stream)) || context.IsCancelled()) return;
-    receipt = gallery.Add(ToAddition(settings, draft));
+    receipt = gallery.Add(WithViews(addition, draft));
     spdlog::info("enrolled {} of \"{}\"", Counted(receipt->views_added, "view"), settings.label());
   }
   index.Refresh();

@@ -6,6 +6,7 @@
 #include "core/gallery/gallery.h"
 #include "server/cameras.h"
 #include "server/live_index.h"
+#include "server/trainer_turns.h"
 #include "ventral/v1/gallery.grpc.pb.h"
 
 namespace ventral {
@@ -17,6 +18,7 @@ struct TrainerSetup {
   std::filesystem::path model;
   std::string gallery;
   std::chrono::seconds time_limit;
+  std::unique_ptr<TrainerTurns> turns;
 };
 
 // Conducts one Enroll call as gallery.proto describes it. The upload is decoded only by the child

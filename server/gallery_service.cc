@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <map>
 #include <utility>
 
 #include "core/current_error.h"
@@ -47,10 +48,13 @@ grpc::Status GalleryService::ListObjects(grpc::ServerContext* /*context*/,
     index_.Refresh();  // Whatever is listed is also recognized.
     const std::shared_ptr<const Index> index = index_.Current();
     response->set_gallery_version(index->gallery_version());
-    for (const auto& object : index->objects()) {
+    std::map<std::string, int> views;  // Damaged ones too, so that they can be found and removed.
+    for (const auto& object : index->objects()) views[object->label] = std::ssize(object->views);
+    for (const DamagedView& view : index->damaged_views()) ++views[view.label];
+    for (const auto& [label, count] : views) {
       v1::ObjectSummary& summary = *response->add_objects();
-      summary.set_label(object->label);
-      summary.set_views(static_cast<int>(object->views.size()));
+      summary.set_label(label);
+      summary.set_views(count);
     }
   });
 }
@@ -67,7 +71,9 @@ grpc::Status GalleryService::GetObject(grpc::ServerContext* /*context*/,
       v1::View& view = *response->add_views();
       view.set_id(entry.id);
       if (entry.turn_degrees) view.set_turn_degrees(*entry.turn_degrees);
-      view.set_thumbnail_jpeg(EncodeThumbnail(DecodeView(*stored)));
+      const std::optional<CutOut> cut_out = DecodeIfIntact(*stored);
+      view.set_damaged(!cut_out);
+      view.set_thumbnail_jpeg(EncodeThumbnail(cut_out));
     }
   });
 }
@@ -102,9 +108,8 @@ grpc::Status GalleryService::DeleteView(grpc::ServerContext* /*context*/,
 grpc::Status GalleryService::ExportObject(grpc::ServerContext* /*context*/,
                                           const v1::ExportObjectRequest* request,
                                           v1::ExportObjectResponse* response) {
-  return Handle("ExportObject", [&] {
-    *response->mutable_object() = ventral::ExportObject(gallery_, request->label());
-  });
+  return Handle("ExportObject",
+                [&] { *response = ventral::ExportObject(gallery_, request->label()); });
 }
 
 grpc::Status GalleryService::ImportObject(grpc::ServerContext* context,
@@ -112,9 +117,11 @@ grpc::Status GalleryService::ImportObject(grpc::ServerContext* context,
                                           v1::ImportObjectResponse* response) {
   return Handle("ImportObject", [&] {
     const Quota::Lease slot = enrollments_.Take();
-    const Addition addition = ToAddition(request->object(), index_.Current()->model());
+    const Import import = PrepareImport(request->object(), index_.Current()->model());
     if (context->IsCancelled()) throw Error(Error::Code::kCancelled, "the import was cancelled");
-    *response->mutable_receipt() = ToMessage(gallery_.Add(addition));
+    *response->mutable_receipt() = ToMessage(gallery_.Add(import.addition));
+    response->mutable_receipt()->mutable_left_out()->Assign(import.left_out.begin(),
+                                                            import.left_out.end());
     index_.Refresh();
   });
 }

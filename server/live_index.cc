@@ -53,6 +53,11 @@ void LiveIndex::Refresh() {
 void LiveIndex::Publish(std::shared_ptr<const Index> index) {
   spdlog::info("serving gallery version {}: {}", index->gallery_version(),
                Counted(index->objects().size(), "object"));
+  const std::shared_ptr<const Index> previous = Current();
+  for (const DamagedView& view : index->damaged_views()) {
+    if (previous && std::ranges::count(previous->damaged_views(), view) > 0) continue;
+    spdlog::error("{}; the rest is served", DescribeDamage(view.label, view.id));
+  }
   const std::scoped_lock lock(current_mutex_);
   current_ = std::move(index);
 }

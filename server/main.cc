@@ -6,10 +6,10 @@
 #include <csignal>
 #include <iostream>
 
+#include "core/base/resources.h"
 #include "core/current_error.h"
 #include "core/gallery/gallery.h"
 #include "core/installation.h"
-#include "core/pipeline/usable_cores.h"
 #include "core/recognition/query.h"
 #include "core/text.h"
 #include "proto/transport.h"
@@ -32,8 +32,6 @@ constexpr int kStopSeconds = 4;
 sem_t stop_requested;  // Posting to a semaphore is among the few things a signal handler may do.
 
 void Serve(const ServerOptions& options) {
-  // A full quota or a peer that has gone is an error for its caller, not the end of the server.
-  for (const int signal : {SIGXFSZ, SIGPIPE}) std::signal(signal, SIG_IGN);
   for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, [](int) { _exit(0); });
   const Server server(options);
   sem_init(&stop_requested, 0, 0);
@@ -118,6 +116,8 @@ int RunServer(int argc, char** argv) {
   });
   CLI11_PARSE(app, argc, argv);
   SetUpLog(log_level, log_json);
+  // A full quota or a peer that has gone is an error for its caller, not the end of the server.
+  for (const int signal : {SIGXFSZ, SIGPIPE}) std::signal(signal, SIG_IGN);
   credentials->parsed() ? WriteCredentials(folder, hosts) : Serve(options);
   return 0;
 }

@@ -1,51 +1,58 @@
 #include "server/object_transfer.h"
 
+#include <spdlog/spdlog.h>
+
 #include "core/error.h"
 #include "core/gallery/label.h"
 #include "core/recognition/known_object.h"
+#include "core/text.h"
 #include "proto/programs/draft.h"
 
 namespace ventral {
 
-v1::StoredObject ExportObject(Gallery& gallery, const std::string& label) {
-  v1::StoredObject object;
-  object.set_label(label);
-  for (const ViewEntry& entry : gallery.Find(label).views) {
+v1::ExportObjectResponse ExportObject(Gallery& gallery, const std::string& label) {
+  v1::ExportObjectResponse response;
+  const ObjectEntry object = gallery.Find(label);
+  response.mutable_object()->set_label(object.label);
+  for (const ViewEntry& entry : object.views) {
     const std::optional<StoredView> stored = gallery.ReadView(entry.id);
-    if (!stored)
+    if (!stored) {
       throw Error(Error::Code::kUnavailable,
                   "\"" + label + "\" changed during its export; try again");
-    *object.add_views() = ToMessage(*stored);
+    }
+    if (DecodeIfIntact(*stored)) {
+      *response.mutable_object()->add_views() = ToMessage(*stored);
+    } else {
+      response.add_damaged_view_ids(entry.id);
+      spdlog::error("{}, and was not exported", DescribeDamage(object.label, entry.id));
+    }
   }
-  return object;
+  return response;
 }
 
-Addition ToAddition(const v1::StoredObject& object, const Model& model) {
-  constexpr size_t kMaxViewBytes = 6 * kMaxViewSide * kMaxViewSide;  // Noise takes less.
+Import PrepareImport(const v1::StoredObject& object, const Model& model) {
   ValidateLabel(object.label());
   if (object.views_size() > kMaxViewsPerObject) {
     throw Error(Error::Code::kResourceExhausted,
                 "an object can have " + std::to_string(kMaxViewsPerObject) + " views at most");
   }
-  Addition addition{object.label(), {}, model.hash(), ""};
-  for (const v1::StoredView& view : object.views()) {
-    StoredView stored = ToStoredView(view);
+  Import import;
+  import.addition.label = object.label();
+  import.addition.verbatim = true;  // Or two objects of one gallery could merge.
+  import.addition.model_hash = model.hash();
+  for (int i = 0; i < object.views_size(); ++i) {
+    StoredView stored = ToStoredView(object.views(i));
     try {
-      if (view.ByteSizeLong() > kMaxViewBytes ||
-          !(view.turn_degrees() >= 0 && view.turn_degrees() <= 360)) {
-        throw Error(Error::Code::kInvalidArgument,
-                    "it is too large, or its turn is not from 0 to 360");
-      }
       std::string features = DescribeView(model, DecodeView(stored));
-      (void)KnownView(0, std::nullopt, features);
-      addition.views.push_back({std::move(stored), std::move(features)});
+      import.addition.views.push_back({std::move(stored), std::move(features)});
     } catch (const Error& error) {
-      throw Error(Error::Code::kInvalidArgument, "view " +
-                                                     std::to_string(addition.views.size() + 1) +
-                                                     " cannot be imported: " + error.what());
+      import.left_out.push_back("view " + std::to_string(i + 1) +
+                                " was left out: " + Printable(error.what()));
     }
   }
-  return addition;
+  if (import.addition.views.empty() && !import.left_out.empty())
+    throw Error(Error::Code::kInvalidArgument, "no view can be imported; " + import.left_out[0]);
+  return import;
 }
 
 }  // namespace ventral

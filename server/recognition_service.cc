@@ -63,6 +63,13 @@ grpc::ServerUnaryReactor* RecognitionService::GetServerInfo(
   response->set_objects(static_cast<int>(index->objects().size()));
   response->set_views(static_cast<int>(views));
   response->set_threads(recognizer_.pipeline.threads());
+  constexpr int kMostListed = 100;
+  for (const DamagedView& view : index->damaged_views()) {
+    if (response->damaged_views_size() == kMostListed) break;
+    v1::DamagedView& message = *response->add_damaged_views();
+    message.set_label(view.label);
+    message.set_view_id(view.id);
+  }
   grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
   reactor->Finish(grpc::Status::OK);
   return reactor;

@@ -5,6 +5,7 @@
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/server_builder.h>
 
+#include "core/base/resources.h"
 #include "core/installation.h"
 #include "proto/transport.h"
 #include "server/camera_service.h"
@@ -43,7 +44,8 @@ struct Server::Parts {
         camera_service(cameras, recognizer.streams),
         gallery_service(*gallery, index, cameras, metrics,
                         {ProgramFolder() / "ventral-trainer", options.model, options.gallery,
-                         std::chrono::seconds(options.enroll_seconds)}) {}
+                         std::chrono::seconds(options.enroll_seconds),
+                         std::make_unique<TrainerTurns>(UsableMemory())}) {}
 
   Metrics metrics;
   Pipeline pipeline;  // Early, so that its thread limit also holds while the index loads.

@@ -7,8 +7,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "client/terminal/files.h"
 #include "core/error.h"
+#include "core/files.h"
 
 namespace ventral {
 namespace {

@@ -25,6 +25,12 @@ struct DestinationOptions {
 
 std::unique_ptr<Destination> OpenDestination(const DestinationOptions& options);
 
+// Those of its gallery and its model.
+std::vector<std::filesystem::path> FilesOf(const DestinationOptions& options);
+
+UploadFile FileOfFolder(const std::filesystem::path& path,
+                        const std::optional<v1::Box>& box = std::nullopt);
+
 // The videos and stills that `input` stands for: itself, or those in it if it is a folder.
 std::vector<UploadFile> ListUploadFiles(const std::filesystem::path& input,
                                         const std::optional<v1::Box>& box = std::nullopt);

@@ -27,7 +27,8 @@ void ReportProgress(const Upload& upload, std::string_view stage, double fractio
 Enrollment CutOutUpload(const Upload& upload) {
   std::vector<EnrollmentInput> inputs;
   for (const UploadFile& file : upload.files) {
-    inputs.push_back({file.path, file.box ? std::optional(ToRect(*file.box)) : std::nullopt});
+    inputs.push_back({file.path, file.box ? std::optional(ToRect(*file.box)) : std::nullopt,
+                      file.skip_if_unreadable});
   }
   EnrollmentOptions options;
   if (upload.settings.has_max_views()) options.max_views = upload.settings.max_views();
@@ -80,7 +81,10 @@ v1::Draft MakeDraft(const Upload& upload, const std::shared_ptr<const Model>& mo
   }
   if (!upload.settings.skip_look_alikes()) {
     const std::shared_ptr<const Index> index = LoadIndex(gallery, model);
-    for (const LabelScore& other : FindLookAlikes(upload.settings.label(), views, model, *index)) {
+    for (const DamagedView& view : index->damaged_views())
+      report.add_advice("In the gallery, " + DescribeDamage(view.label, view.id) + "; remove it.");
+    const std::string label = index->Spell(upload.settings.label()).value_or("");
+    for (const LabelScore& other : FindLookAlikes(label, views, model, *index)) {
       v1::LabelScore& message = *report.add_look_alikes();
       message.set_label(other.label);
       message.set_score(other.score);

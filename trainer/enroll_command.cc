@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "client/terminal/terminal.h"
+#include "core/files.h"
 #include "core/media/image.h"
 #include "trainer/destination_flags.h"
 #include "trainer/enrollment_text.h"
@@ -48,6 +49,9 @@ Upload ToUpload(const EnrollArguments& a) {
 
 void RunEnroll(const EnrollArguments& a) {
   Upload upload = ToUpload(a);
+  std::vector<std::filesystem::path> read = FilesOf(a.destination);
+  for (const UploadFile& file : upload.files) read.push_back(file.path);
+  RefuseToOverwrite("--contact-sheet", a.contact_sheet, read);
   bool sheet_written = true;
   upload.on_progress = ShowProgress;
   upload.on_report = [&](const v1::EnrollmentReport& report) {

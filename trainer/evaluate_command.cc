@@ -6,11 +6,12 @@
 #include <iostream>
 #include <set>
 
-#include "client/terminal/files.h"
 #include "core/error.h"
+#include "core/files.h"
 #include "core/installation.h"
 #include "core/recognition/index_loader.h"
 #include "core/text.h"
+#include "trainer/destination.h"
 #include "trainer/evaluation/answering.h"
 #include "trainer/evaluation/report.h"
 #include "trainer/evaluation/summary.h"
@@ -46,10 +47,19 @@ std::shared_ptr<const Index> LoadIndexToTest(const EvaluateArguments& a) {
   const std::string location = a.gallery.value_or(DefaultGalleryLocation());
   auto index = LoadIndex(*OpenGallery(location, GalleryAccess::kReadOnly),
                          Model::Load(a.model.value_or(ShippedModelPath())));
+  for (const DamagedView& view : index->damaged_views())
+    std::cerr << "Left out: " << DescribeDamage(view.label, view.id) << '\n';
   if (index->objects().empty()) {
     throw Error(Error::Code::kFailedPrecondition, "the gallery holds no object: enroll one first");
   }
   return index;
+}
+
+void SpellAsEnrolled(const Index& index, TestSet& set) {
+  for (Trial& trial : set.trials) {
+    for (TrueObject& object : trial.truth)
+      object.label = index.Spell(object.label).value_or(object.label);
+  }
 }
 
 // A misspelled label would otherwise look like a poor recognizer.
@@ -72,7 +82,14 @@ void RunEvaluate(const EvaluateArguments& a) {
                 fmt::format("--threshold is {} but must be from 0 to 1", a.threshold));
   }
   TestSet set = ListTests(a);
+  if (a.report) {
+    std::vector<std::filesystem::path> read = FilesOf({{}, a.gallery, a.model, {}});
+    read.emplace_back(a.source);
+    for (const Trial& trial : set.trials) read.push_back(trial.file);
+    RefuseToOverwrite("--report", *a.report, read);
+  }
   const auto index = LoadIndexToTest(a);
+  SpellAsEnrolled(*index, set);
   WarnOfUnknownLabels(set, *index);
 
   Query query;

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "proto/programs/box.h"
 #include "trainer/coco.h"
+#include "trainer/destination.h"
 
 namespace ventral {
 namespace {
@@ -23,7 +24,8 @@ ImportSource ListFolderObjects(const std::filesystem::path& folder) {
   for (const std::filesystem::path& subfolder : ListFolders(folder)) {
     const std::vector<std::filesystem::path> files = ListMedia(subfolder);
     if (files.empty()) source.notes.push_back(subfolder.string() + " holds no image or video");
-    for (const auto& file : files) FilesOf(subfolder.filename(), source).push_back({file, {}});
+    for (const auto& file : files)
+      FilesOf(subfolder.filename(), source).push_back(FileOfFolder(file));
   }
   int loose_stills = 0;
   for (const std::filesystem::path& file : ListMedia(folder)) {

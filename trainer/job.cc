@@ -34,10 +34,11 @@ void LimitThisProcess() {
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;  // Each uploaded file is held open.
   setrlimit(RLIMIT_NOFILE, &files);
+}
+
+void LimitMemory([[maybe_unused]] rlim_t bytes) {
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // These reserve terabytes.
-  constexpr rlim_t kMemoryBytes = 4ULL
-                                  << 30;  // Several times what the largest photo or video needs.
-  const rlimit memory{kMemoryBytes, kMemoryBytes};
+  const rlimit memory{bytes, bytes};
   setrlimit(RLIMIT_DATA, &memory);
 #endif
 }
@@ -79,20 +80,29 @@ std::string WithClientNames(std::string text, const ReceivedFiles& files) {
   return text;
 }
 
+// A file that cannot be opened is left for the cut-out to report.
+double StatedSeconds(const std::string& path) try {
+  return IsStill(path) ? 0 : VideoReader(path).stated_seconds();
+} catch (const Error&) {
+  return 0;
+}
+
 void CheckDuration(const std::string& path) {
-  if (IsStill(path) || VideoReader(path).stated_seconds() <= 60 * kMaxVideoMinutes) return;
+  if (StatedSeconds(path) <= 60 * kMaxVideoMinutes) return;
   throw Error(Error::Code::kResourceExhausted, path + ": the video is longer than " +
                                                    std::to_string(kMaxVideoMinutes) +
                                                    " minutes; cut it down to a turn or two");
 }
 
 v1::Draft DraftJob(const v1::TrainerJob& job, const ReceivedFiles& files) {
+  LimitMemory(job.memory_bytes());
   Upload upload;
   upload.settings = job.settings();
   for (const auto& [header, content] : files) {
     CheckDuration(content.path());
-    upload.files.push_back(
-        {content.path(), header.has_box() ? std::optional(header.box()) : std::nullopt});
+    upload.files.push_back({content.path(),
+                            header.has_box() ? std::optional(header.box()) : std::nullopt,
+                            std::nullopt, header.skip_if_unreadable()});
   }
   upload.on_progress = [](const v1::EnrollmentProgress& progress) {
     v1::JobEvent event;

@@ -8,6 +8,7 @@
 
 #include "core/cortex/model_file.h"
 #include "core/error.h"
+#include "core/files.h"
 #include "core/learning/filter_picture.h"
 #include "core/learning/learn.h"
 #include "core/learning/paper_learning.h"
@@ -43,6 +44,12 @@ void RunLearn(LearnArguments a) {
   if (a.picture) RequireFolderOf(*a.picture);
   a.options.progress = ProgressBar();
   const MaterialFiles files = FindMaterial({a.inputs.begin(), a.inputs.end()});
+  std::vector<std::filesystem::path> read = files.backdrops;
+  for (const auto& sequence : files.sequences)
+    read.insert(read.end(), sequence.begin(), sequence.end());
+  RefuseToOverwrite("--out", a.out, read);
+  read.emplace_back(a.out);
+  if (a.picture) RefuseToOverwrite("--picture", *a.picture, read);
   const Progress& progress = a.options.progress;
   const AnyWeights weights =
       paper ? AnyWeights(

@@ -1,8 +1,9 @@
 #include "client/cli/annotated_output.h"
 
+#include <algorithm>
 #include <utility>
 
-#include "core/error.h"
+#include "core/files.h"
 #include "core/media/image.h"
 
 namespace ventral {
@@ -11,12 +12,11 @@ namespace fs = std::filesystem;
 
 AnnotatedOutput::AnnotatedOutput(fs::path path, const std::vector<fs::path>& sources,
                                  bool as_folder)
-    : path_(std::move(path)), as_folder_(as_folder || fs::is_directory(path_)) {
-  for (const fs::path& source : sources) taken_.insert(fs::weakly_canonical(source));
+    : path_(std::move(path)), as_folder_(as_folder || fs::is_directory(path_)), sources_(sources) {
   if (as_folder_) {
     fs::create_directories(path_);
-  } else if (taken_.contains(fs::weakly_canonical(path_))) {
-    throw Error(Error::Code::kInvalidArgument, "--output would overwrite " + path_.string());
+  } else {
+    RefuseToOverwrite("--output", path_, sources);
   }
 }
 
@@ -44,7 +44,9 @@ fs::path AnnotatedOutput::ClaimFile(const fs::path& source, const char* extensio
   for (int copy = 1;; ++copy) {
     const std::string suffix = copy > 1 ? "-" + std::to_string(copy) : "";
     fs::path file = path_ / (source.stem().string() + ".annotated" + suffix + extension);
-    if (taken_.insert(fs::weakly_canonical(file)).second) return file;
+    const auto is_it = [&](const fs::path& other) { return IsSameFile(file, other); };
+    if (written_.insert(file).second && !(fs::exists(file) && std::ranges::any_of(sources_, is_it)))
+      return file;
   }
 }
 

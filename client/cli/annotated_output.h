@@ -29,7 +29,8 @@ class AnnotatedOutput {
 
   std::filesystem::path path_;
   bool as_folder_;
-  std::set<std::filesystem::path> taken_;  // Sources and earlier outputs, canonical.
+  std::vector<std::filesystem::path> sources_;
+  std::set<std::filesystem::path> written_;
   std::unique_ptr<VideoWriter> video_;
 };
 

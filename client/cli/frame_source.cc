@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "client/terminal/files.h"
+#include "core/files.h"
 #include "core/media/file.h"
 #include "core/media/image.h"
 #include "core/media/input.h"

@@ -49,6 +49,10 @@ Json ToJson(const v1::Detection& detection) {
   return json;
 }
 
+Json ToJson(const v1::DamagedView& view) {
+  return {{"label", view.label()}, {"view_id", view.view_id()}};
+}
+
 template <typename Messages>
 Json ToJsonArray(const Messages& messages) {
   Json array = Json::array();
@@ -96,6 +100,7 @@ std::string JsonLine(const v1::ObjectSummary& object) {
 std::string JsonLine(const std::string& label, const v1::View& view) {
   Json json = {{"label", label}, {"view_id", view.id()}};
   if (view.has_turn_degrees()) json["turn_degrees"] = Rounded(view.turn_degrees());
+  if (view.damaged()) json["damaged"] = true;
   return Dump(json);
 }
 
@@ -106,7 +111,8 @@ std::string JsonLine(const v1::GetServerInfoResponse& info) {
                {"gallery_version", info.gallery_version()},
                {"objects", info.objects()},
                {"views", info.views()},
-               {"threads", info.threads()}});
+               {"threads", info.threads()},
+               {"damaged_views", ToJsonArray(info.damaged_views())}});
 }
 
 }  // namespace ventral

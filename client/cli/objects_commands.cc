@@ -5,8 +5,8 @@
 #include <iostream>
 
 #include "client/cli/json_lines.h"
-#include "client/terminal/files.h"
 #include "client/terminal/terminal.h"
+#include "core/files.h"
 #include "core/text.h"
 
 namespace ventral {
@@ -32,7 +32,9 @@ void ShowObject(const Client& client, const std::string& label, bool json,
   for (const v1::View& view : object.views()) {
     const std::string turn =
         view.has_turn_degrees() ? fmt::format("{:.0f}", view.turn_degrees()) : "-";
-    std::cout << (json ? JsonLine(label, view) : fmt::format("{:6}  {:>4}\n", view.id(), turn));
+    std::cout << (json ? JsonLine(label, view)
+                       : fmt::format("{:6}  {:>4}{}\n", view.id(), turn,
+                                     view.damaged() ? "  damaged" : ""));
     if (!thumbnail_folder.empty()) {
       WriteFile(thumbnail_folder / fmt::format("{}.jpg", view.id()), view.thumbnail_jpeg());
     }

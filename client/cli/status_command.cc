@@ -30,6 +30,10 @@ void PrintStatus(const std::string& address, const Credentials& credentials, dou
             << "model    " << Printable(info.model_preset() + " " + info.model_hash()) << '\n'
             << "gallery  " << Counted(info.objects(), "object") << ", "
             << Counted(info.views(), "view") << ", version " << info.gallery_version() << '\n';
+  for (const v1::DamagedView& view : info.damaged_views()) {
+    std::cout << "warning  " << DescribeDamage(view.label(), view.view_id())
+              << "; delete it with `objects remove LABEL --view ID`\n";
+  }
 }
 
 void PrintCameras(const Client& client, bool json) {

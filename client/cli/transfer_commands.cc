@@ -7,9 +7,9 @@
 #include <iostream>
 
 #include "client/export_file.h"
-#include "client/terminal/files.h"
 #include "client/terminal/terminal.h"
 #include "core/at_exit.h"
+#include "core/files.h"
 #include "core/text.h"
 
 namespace ventral {
@@ -51,11 +51,21 @@ void ExportObjects(const Client& client, std::vector<std::string> labels, const 
   });
   std::ofstream file(partial, std::ios::binary);
   ExportWriter writer(file);
-  for (const std::string& label : labels) writer.Write(client.ExportObject(label));
+  size_t written = 0;
+  for (const std::string& label : labels) {
+    std::vector<int64_t> damaged;
+    const v1::StoredObject object = client.ExportObject(label, &damaged);
+    for (const int64_t id : damaged) std::cerr << "Left out: " << DescribeDamage(label, id) << '\n';
+    if (object.views().empty()) continue;
+    writer.Write(object);
+    ++written;
+  }
+  if (written == 0)
+    throw Error(Error::Code::kDataLoss, "no view can be read, so nothing was exported");
   writer.Finish();
   if (!file.flush() || fsync(descriptor) != 0) FailOnFile("write", path);
   fs::rename(partial, path);
-  std::cout << "Exported " << Counted(labels.size(), "object") << ".\n";
+  std::cout << "Exported " << Counted(written, "object") << ".\n";
 }
 
 bool ImportObjects(Client& client, const fs::path& path) {
@@ -63,9 +73,13 @@ bool ImportObjects(Client& client, const fs::path& path) {
     return false;
   bool all = true;
   ForEachExported(path, [&](const v1::StoredObject& object) {
-    all &= Attempt('"' + object.label() + '"', [&] {
-      std::cout << DescribeReceipt(object.label(), client.ImportObject(object));
-    });
+    const std::string name = '"' + object.label() + '"';
+    v1::EnrollmentReceipt receipt;
+    const bool stored = Attempt(name, [&] { receipt = client.ImportObject(object); });
+    if (stored) std::cout << DescribeReceipt(object.label(), receipt);
+    for (const std::string& view : receipt.left_out())
+      PrintError(std::string(name).append(": ").append(view));
+    all = all && stored && receipt.left_out().empty();
   });
   return all;
 }

@@ -13,8 +13,8 @@ namespace ventral {
 void ExportObjects(const Client& client, std::vector<std::string> labels,
                    const std::filesystem::path& path);
 
-// Sends nothing unless the whole file is sound. Goes on past an object that is refused, and is
-// then false.
+// Sends nothing unless the whole file is sound. Goes on past an object or a view that is refused,
+// and is then false.
 bool ImportObjects(Client& client, const std::filesystem::path& path);
 
 }  // namespace ventral

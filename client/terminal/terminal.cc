@@ -6,18 +6,15 @@
 #include <iostream>
 #include <sstream>
 
-#include "client/terminal/files.h"
 #include "core/current_error.h"
+#include "core/files.h"
 #include "core/text.h"
 
 namespace ventral {
-namespace {
 
 void PrintError(const std::string& message) {
   std::cerr << "error: " << Printable(message) << '\n';
 }
-
-}  // namespace
 
 int RunProgram(const std::function<int()>& program) {
   try {

@@ -13,6 +13,9 @@ namespace ventral {
 // the cause on standard error and returns 1.
 int RunProgram(const std::function<int()>& program);
 
+// Names a cause on standard error.
+void PrintError(const std::string& message);
+
 // For one input among several. Runs `work`, and if that throws, names `subject` and the cause on
 // standard error and returns false. Losing the server, or access to it, is passed on, as it fails
 // all the others too.

@@ -8,6 +8,7 @@
 
 #include "core/cortex/bytes.h"
 #include "core/error.h"
+#include "core/text.h"
 
 namespace ventral {
 namespace {
@@ -124,12 +125,7 @@ AnyWeights DecodeModel(std::string_view bytes) {
 }
 
 std::string ModelHash(std::string_view bytes) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string hex;
-  for (const uint8_t byte : bytes.substr(bytes.size() - SHA256_DIGEST_LENGTH)) {
-    hex += {kDigits[byte / 16], kDigits[byte % 16]};
-  }
-  return hex;
+  return Hex(bytes.substr(bytes.size() - SHA256_DIGEST_LENGTH));
 }
 
 void WriteModelFile(const std::filesystem::path& path, std::string_view bytes) {

@@ -7,7 +7,9 @@
 #include "core/enrollment/picture.h"
 #include "core/enrollment/selection.h"
 #include "core/error.h"
+#include "core/media/image.h"
 #include "core/media/input.h"
+#include "core/media/video_reader.h"
 
 namespace ventral {
 namespace {
@@ -24,25 +26,58 @@ struct Batch {
   bool stills = false;
 };
 
-std::vector<Batch> SplitIntoBatches(const std::vector<EnrollmentInput>& inputs) {
-  std::vector<Batch> batches;
+// Why a file cannot be decoded, if it cannot.
+std::optional<Error> FaultOf(const std::filesystem::path& file) try {
+  if (IsStill(file)) {
+    ReadImage(file, /*enough_side=*/1);
+  } else {
+    for (VideoReader video(file); video.Skip();) {
+    }
+  }
+  return std::nullopt;
+} catch (const Error& error) {
+  return error;
+}
+
+std::vector<EnrollmentInput> ListFiles(const std::vector<EnrollmentInput>& inputs) {
+  std::vector<EnrollmentInput> files;
   for (const EnrollmentInput& input : inputs) {
-    std::error_code unreadable;  // Reported when the file is opened.
-    const std::vector<std::filesystem::path> files =
-        std::filesystem::is_directory(input.path, unreadable) ? ListMedia(input.path)
-                                                              : std::vector{input.path};
-    if (files.empty()) {
+    if (std::error_code unreadable; !std::filesystem::is_directory(input.path, unreadable)) {
+      files.push_back(input);
+      continue;
+    }
+    const std::vector<std::filesystem::path> paths = ListMedia(input.path);
+    if (paths.empty()) {
       throw Error(Error::Code::kInvalidArgument,
                   input.path.string() + ": the folder holds no images or videos");
     }
-    for (const std::filesystem::path& file : files) {
-      const bool still = IsStill(file);
-      if (!still || batches.empty() || !batches.back().stills ||
-          batches.back().files.size() == kStillsPerBatch) {
-        batches.push_back({.files = {}, .stills = still});
-      }
-      batches.back().files.push_back({file, input.box});
+    for (const std::filesystem::path& path : paths) files.push_back({path, input.box, true});
+  }
+  return files;
+}
+
+// Says whether it left any out. At least one file stays.
+bool LeaveOutUnreadable(std::vector<EnrollmentInput>& files, std::vector<std::string>& advice) {
+  std::vector<EnrollmentInput> kept;
+  for (const EnrollmentInput& file : files) {
+    const std::optional<Error> fault = file.skip_if_unreadable ? FaultOf(file.path) : std::nullopt;
+    fault ? advice.push_back(std::string(fault->what()) + ". It was left out.")
+          : kept.push_back(file);
+  }
+  if (kept.empty() || kept.size() == files.size()) return false;
+  files = std::move(kept);
+  return true;
+}
+
+std::vector<Batch> SplitIntoBatches(const std::vector<EnrollmentInput>& files) {
+  std::vector<Batch> batches;
+  for (const EnrollmentInput& file : files) {
+    const bool still = IsStill(file.path);
+    if (!still || batches.empty() || !batches.back().stills ||
+        batches.back().files.size() == kStillsPerBatch) {
+      batches.push_back({.files = {}, .stills = still});
     }
+    batches.back().files.push_back(file);
   }
   return batches;
 }
@@ -64,15 +99,8 @@ void AdviseOnViews(Enrollment& enrollment, const EnrollmentOptions& options) {
   }
 }
 
-}  // namespace
-
-Enrollment CutOutViews(const std::vector<EnrollmentInput>& inputs,
+Enrollment CutOutFiles(const std::vector<EnrollmentInput>& inputs,
                        const EnrollmentOptions& options) {
-  if (options.max_views < 1) {
-    throw Error(Error::Code::kInvalidArgument,
-                "max_views is " + std::to_string(options.max_views) + ", but must be at least 1");
-  }
-  if (inputs.empty()) throw Error(Error::Code::kInvalidArgument, "there is no input to enroll");
   const auto report = [&](std::string_view stage, double fraction) {
     if (options.progress) options.progress(stage, fraction);
   };
@@ -111,6 +139,28 @@ Enrollment CutOutViews(const std::vector<EnrollmentInput>& inputs,
   }
   AdviseOnViews(enrollment, options);
   report("choosing views", 1);
+  return enrollment;
+}
+
+}  // namespace
+
+Enrollment CutOutViews(const std::vector<EnrollmentInput>& inputs,
+                       const EnrollmentOptions& options) {
+  if (options.max_views < 1) {
+    throw Error(Error::Code::kInvalidArgument,
+                "max_views is " + std::to_string(options.max_views) + ", but must be at least 1");
+  }
+  if (inputs.empty()) throw Error(Error::Code::kInvalidArgument, "there is no input to enroll");
+  std::vector<EnrollmentInput> files = ListFiles(inputs);
+  std::vector<std::string> skipped;
+  try {
+    return CutOutFiles(files, options);
+  } catch (const Error&) {
+    // Only now, as checking takes as long as reading.
+    if (!LeaveOutUnreadable(files, skipped)) throw;
+  }
+  Enrollment enrollment = CutOutFiles(files, options);
+  enrollment.advice.insert(enrollment.advice.begin(), skipped.begin(), skipped.end());
   return enrollment;
 }
 

@@ -15,7 +15,8 @@ namespace ventral {
 // A video, a still or a folder of them, showing one object.
 struct EnrollmentInput {
   std::filesystem::path path;
-  std::optional<cv::Rect> box;  // Around the object in each still, or in a video's first frame.
+  std::optional<cv::Rect> box;      // Around the object in each still, or in a video's first frame.
+  bool skip_if_unreadable = false;  // With advice. A folder's files always are.
 };
 
 struct EnrollmentOptions {

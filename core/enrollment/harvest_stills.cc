@@ -70,7 +70,7 @@ class StillCutter {
         candidate->view.source = path;
         harvest.candidates.push_back(*std::move(candidate));
       } else {
-        harvest.advice.push_back(path.filename().string() + " is blank and was left out.");
+        harvest.advice.push_back(path.string() + " is blank and was left out.");
       }
     }
     return harvest;

@@ -1,2 +1,1 @@
-ventral_library(gallery OpenCV::core OpenCV::imgproc PNG::PNG PkgConfig::TurboJPEG SQLite::SQLite3
-  PkgConfig::Postgres)
+ventral_library(gallery ventral_media SQLite::SQLite3 PkgConfig::Postgres PkgConfig::Unicode)

@@ -22,6 +22,10 @@ std::unique_ptr<Gallery> OpenGallery(const std::string& location, GalleryAccess 
   return MakeSqlGallery(OpenGalleryFile(std::filesystem::absolute(location), access), access);
 }
 
+std::vector<std::filesystem::path> GalleryFiles(const std::string& location) {
+  return {location, location + "-wal", location + "-shm"};
+}
+
 std::string DefaultGalleryLocation() {
   const auto variable = [](const char* name) {
     const char* value = std::getenv(name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <optional>
@@ -47,7 +48,10 @@ struct Addition {
   std::string label;
   std::vector<NewView> views;
   std::string model_hash;
-  std::string key;  // If not empty, a later addition with the same key changes nothing.
+  std::string key;  // If not empty, a later addition with the same key changes nothing,
+  std::string input_digest =
+      "";                 // and is refused if this differs. It stands for the views' source.
+  bool verbatim = false;  // Restores `label` as it is spelled, beside any that look the same.
 };
 
 // What an addition did.
@@ -60,7 +64,7 @@ struct Receipt {
 
 // The store of enrolled objects. Thread-safe, and may be shared between processes. A change is
 // atomic, durable once it returns, and raises the version; one that throws Error changes nothing,
-// unless a database was lost just as it committed.
+// unless a database was lost just as it committed. Labels are matched and spelled as label.h says.
 class Gallery {
  public:
   virtual ~Gallery() = default;
@@ -70,8 +74,9 @@ class Gallery {
   virtual ObjectEntry Find(const std::string& label) = 0;
   // Nothing if the view was removed since it was listed.
   virtual std::optional<StoredView> ReadView(int64_t view_id) = 0;
-  // Lets a retry skip its work. Throws if the key was used with another label.
-  virtual std::optional<Receipt> FindReceipt(const std::string& key, const std::string& label) = 0;
+  // Lets a retry skip its work, so the addition needs no views yet. Throws if its key was used with
+  // another label or input. A key is forgotten when its object is renamed or loses a view.
+  virtual std::optional<Receipt> FindReceipt(const Addition& addition) = 0;
 
   virtual Receipt Add(const Addition& addition) = 0;
   // These return the new version.
@@ -96,6 +101,9 @@ enum class GalleryAccess {
 // there is damaged, foreign or newer than this program.
 std::unique_ptr<Gallery> OpenGallery(const std::string& location,
                                      GalleryAccess access = GalleryAccess::kReadWrite);
+
+// The files that hold the gallery at `location`, if it is a file.
+std::vector<std::filesystem::path> GalleryFiles(const std::string& location);
 
 // The variable VENTRAL_GALLERY, or else ventral/gallery.db in the user's XDG data folder.
 std::string DefaultGalleryLocation();

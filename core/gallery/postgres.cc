@@ -105,11 +105,8 @@ Value Unpack(const PGresult* result, int row, int column) {
 
 }  // namespace
 
-Postgres::Postgres(std::string url, std::string session, std::string write_lock)
-    : url_(std::move(url)),
-      session_(std::move(session)),
-      write_lock_(std::move(write_lock)),
-      connection_(nullptr, PQfinish) {
+Postgres::Postgres(std::string url, std::string begin_write)
+    : url_(std::move(url)), begin_write_(std::move(begin_write)), connection_(nullptr, PQfinish) {
   CheckUrl(url_);
 }
 
@@ -126,7 +123,6 @@ void Postgres::Connect() {
   PQsetNoticeProcessor(
       connection_.get(), [](void* /*none*/, const char* /*notice*/) {}, nullptr);
   PQsetnonblocking(connection_.get(), 1);
-  Collect(PQsendQuery(connection_.get(), session_.c_str()) != 0);
 }
 
 void Postgres::Lose(const std::string& cause) {
@@ -198,7 +194,7 @@ std::vector<Row> Postgres::Query(const char* sql, const std::vector<Parameter>& 
 void Postgres::Begin(Intent intent) {
   try {
     RunScript(intent == Intent::kRead ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-                                      : "BEGIN ISOLATION LEVEL READ COMMITTED; " + write_lock_);
+                                      : begin_write_);
   } catch (const Error&) {
     connection_.reset();  // It may have begun.
     throw;

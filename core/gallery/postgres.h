@@ -16,10 +16,11 @@ namespace ventral::sql {
 // throw Error (kUnavailable) within seconds. No error quotes the URL.
 class Postgres final : public Database {
  public:
-  // `session` is run on each new connection, and `write_lock` at the start of each write.
-  Postgres(std::string url, std::string session, std::string write_lock);
+  // `begin_write` starts each write. Nothing may outlast a transaction: a pooler such as PgBouncer
+  // hands the session to another program after it.
+  Postgres(std::string url, std::string begin_write);
 
-  void RunScript(const std::string& sql);
+  void RunScript(const std::string& sql) override;
 
   std::vector<Row> Query(const char* sql, const std::vector<Parameter>& parameters) override;
   void Begin(Intent intent) override;
@@ -36,8 +37,7 @@ class Postgres final : public Database {
   Result Exchange(const std::function<int()>& send);
 
   std::string url_;
-  std::string session_;
-  std::string write_lock_;
+  std::string begin_write_;
   std::unique_ptr<pg_conn, void (*)(pg_conn*)> connection_;
   bool in_transaction_ = false;
   std::optional<Error> outage_;  // Repeated until `next_attempt_`, so that callers do not queue up.

@@ -1,22 +1,23 @@
 #include "core/gallery/postgres_format.h"
 
+#include "core/gallery/migration.h"
 #include "core/gallery/postgres.h"
 
 namespace ventral {
 namespace {
 
-constexpr int64_t kSchemaFormat = 1;
-
-// The idle limit frees the lock of a replica that froze while it held it.
-constexpr const char* kSession = R"sql(
-SET search_path = ventral; SET synchronous_commit = on;
-SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '30s';
+// Writers take turns, as in SQLite, by a lock whose number is "Vntr". The idle limit frees that of
+// a replica that froze while it held it.
+constexpr const char* kBeginWrite = R"sql(
+BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE;
+SET LOCAL synchronous_commit = on; SET LOCAL lock_timeout = '10s';
+SET LOCAL idle_in_transaction_session_timeout = '30s';
+SELECT pg_advisory_xact_lock(1450079346);
 )sql";
 
-// Writers take turns, as in SQLite. The number is "Vntr".
-constexpr const char* kWriteLock = "SELECT pg_advisory_xact_lock(1450079346)";
-
+// Format 1.
 constexpr const char* kTables = R"sql(
+SET LOCAL search_path = ventral;
 CREATE TABLE gallery (version bigint NOT NULL, format bigint NOT NULL);
 INSERT INTO gallery VALUES (0, 1);
 
@@ -50,13 +51,30 @@ CREATE TABLE receipts (
 );
 )sql";
 
-// Replicas that start together all try this, so it looks under the lock.
 void CreateTables(sql::Postgres& database) {
-  const sql::Transaction transaction(database, sql::Database::Intent::kWrite);
   if (database.Run("SELECT 1 FROM pg_tables WHERE schemaname = 'ventral'")) return;
   if (!database.Run("SELECT 1 FROM pg_namespace WHERE nspname = 'ventral'"))
     database.RunScript("CREATE SCHEMA ventral");
   database.RunScript(kTables);
+}
+
+int64_t CheckedFormat(sql::Postgres& database) {
+  if (!database.Run("SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass('ventral.gallery') "
+                    "AND attname = 'format'")) {
+    throw Error(Error::Code::kFailedPrecondition,
+                "the database's schema \"ventral\" is not a Ventral gallery");
+  }
+  const int64_t format = database.Run("SELECT format FROM ventral.gallery").value_or(0);
+  CheckGalleryFormat(format, "the database");
+  return format;
+}
+
+// Replicas that start together all try this, so it looks under the lock.
+void CreateOrMigrate(sql::Postgres& database) {
+  const sql::Transaction transaction(database, sql::Database::Intent::kWrite);
+  CreateTables(database);
+  MigrateTables(database, CheckedFormat(database));
+  database.Run("UPDATE ventral.gallery SET format = $1 WHERE format < $1", {kGalleryFormat});
   database.Commit();
 }
 
@@ -64,21 +82,9 @@ void CreateTables(sql::Postgres& database) {
 
 std::unique_ptr<sql::Database> OpenGallerySchema(const std::string& url, GalleryAccess access) {
   const bool writable = access == GalleryAccess::kReadWrite;
-  auto database = std::make_unique<sql::Postgres>(
-      url, std::string(kSession) + (writable ? "" : "SET default_transaction_read_only = on"),
-      kWriteLock);
-  if (writable) CreateTables(*database);
-  if (!database->Run("SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass('gallery') AND "
-                     "attname = 'format'")) {
-    throw Error(Error::Code::kFailedPrecondition,
-                "the database's schema \"ventral\" is not a Ventral gallery");
-  }
-  if (const int64_t format = database->Run("SELECT format FROM gallery").value_or(0);
-      format > kSchemaFormat) {
-    throw Error(Error::Code::kFailedPrecondition,
-                "the database is from a newer Ventral: it has format " + std::to_string(format) +
-                    ", and this program reads format " + std::to_string(kSchemaFormat));
-  }
+  auto database = std::make_unique<sql::Postgres>(url, writable ? kBeginWrite : "BEGIN READ ONLY");
+  if (writable) CreateOrMigrate(*database);
+  CheckedFormat(*database);
   return database;
 }
 

@@ -41,6 +41,7 @@ class Database {
   virtual ~Database() = default;
 
   virtual std::vector<Row> Query(const char* sql, const std::vector<Parameter>& parameters) = 0;
+  virtual void RunScript(const std::string& sql) = 0;
   virtual void Begin(Intent intent) = 0;
   virtual void Commit() = 0;
   // Does nothing outside a transaction.

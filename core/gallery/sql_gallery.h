@@ -7,7 +7,8 @@
 
 namespace ventral {
 
-// A gallery in the tables of docs/formats.md. Its statements suit SQLite and PostgreSQL alike.
+// A gallery in the tables of docs/formats.md. Its statements suit SQLite and PostgreSQL alike,
+// and expect the tables in a schema named "ventral".
 std::unique_ptr<Gallery> MakeSqlGallery(std::unique_ptr<sql::Database> database,
                                         GalleryAccess access);
 

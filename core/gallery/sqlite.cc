@@ -76,6 +76,7 @@ Sqlite::Sqlite(const std::filesystem::path& path, bool writable)
                 "cannot open the gallery " + path.string() + ": " +
                     std::system_category().message(sqlite3_system_errno(database)));
   }
+  sqlite3_db_config(database, SQLITE_DBCONFIG_MAINDBNAME, "ventral");
   sqlite3_busy_timeout(database, kBusyTimeoutMs);
 }
 
@@ -104,7 +105,18 @@ void Sqlite::Begin(Intent intent) {
   RunScript(intent == Intent::kWrite ? "BEGIN IMMEDIATE" : "BEGIN");
 }
 
-void Sqlite::Commit() { RunScript("COMMIT"); }
+// SQLite goes on writing to a file that was deleted, where the change would end with this process.
+void Sqlite::Commit() {
+  int moved = 0;
+  sqlite3_file_control(database_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  if (moved != 0) {
+    throw Error(Error::Code::kFailedPrecondition,
+                std::string(sqlite3_db_filename(database_.get(), "main")) +
+                    " was deleted or replaced while it was open, so nothing was stored; export "
+                    "the objects if you need them, and restart the server");
+  }
+  RunScript("COMMIT");
+}
 
 void Sqlite::RollBack() noexcept {
   if (sqlite3_get_autocommit(database_.get()) == 0)

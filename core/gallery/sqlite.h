@@ -9,12 +9,12 @@ struct sqlite3;
 
 namespace ventral::sql {
 
-// A file that exists.
+// A file that exists, as the schema "ventral".
 class Sqlite final : public Database {
  public:
   Sqlite(const std::filesystem::path& path, bool writable);
 
-  void RunScript(const std::string& sql);
+  void RunScript(const std::string& sql) override;
 
   std::vector<Row> Query(const char* sql, const std::vector<Parameter>& parameters) override;
   void Begin(Intent intent) override;

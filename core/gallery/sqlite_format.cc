@@ -6,14 +6,15 @@
 #include <string>
 
 #include "core/error.h"
+#include "core/gallery/migration.h"
 #include "core/gallery/sqlite.h"
 
 namespace ventral {
 namespace {
 
 constexpr int64_t kApplicationId = 0x566E7472;  // "Vntr".
-constexpr int64_t kFormatVersion = 1;
 
+// Format 1.
 constexpr const char* kSchema = R"sql(
 CREATE TABLE gallery (version INTEGER NOT NULL) STRICT;
 INSERT INTO gallery VALUES (0);
@@ -72,7 +73,16 @@ void CreateSchema(sql::Sqlite& database) {
   if (database.Run("SELECT count(*) FROM sqlite_schema") != 0) return;
   database.RunScript(kSchema);
   database.RunScript("PRAGMA application_id = " + std::to_string(kApplicationId) +
-                     "; PRAGMA user_version = " + std::to_string(kFormatVersion));
+                     "; PRAGMA user_version = 1");
+  database.Commit();
+}
+
+int64_t FormatOf(sql::Sqlite& database) { return database.Run("PRAGMA user_version").value_or(0); }
+
+void Migrate(sql::Sqlite& database) {
+  const sql::Transaction transaction(database, sql::Database::Intent::kWrite);
+  MigrateTables(database, FormatOf(database));
+  database.RunScript("PRAGMA user_version = " + std::to_string(kGalleryFormat));
   database.Commit();
 }
 
@@ -80,12 +90,7 @@ void CheckFormat(sql::Sqlite& database, const std::string& name) {
   if (database.Run("PRAGMA application_id") != kApplicationId) {
     throw Error(Error::Code::kFailedPrecondition, name + " is not a Ventral gallery");
   }
-  const int64_t version = database.Run("PRAGMA user_version").value_or(0);
-  if (version > kFormatVersion) {
-    throw Error(Error::Code::kFailedPrecondition,
-                name + " is from a newer Ventral: it has format " + std::to_string(version) +
-                    ", and this program reads format " + std::to_string(kFormatVersion));
-  }
+  CheckGalleryFormat(FormatOf(database), name);
 }
 
 void CheckPages(sql::Sqlite& database, const std::string& name) {
@@ -111,6 +116,7 @@ std::unique_ptr<sql::Database> OpenGalleryFile(const std::filesystem::path& path
     // In WAL mode only FULL makes a commit survive a power cut.
     database.RunScript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+    if (FormatOf(database) < kGalleryFormat) Migrate(database);
   }
   return opened;
 }

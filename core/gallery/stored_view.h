@@ -21,8 +21,9 @@ StoredView EncodeView(const CutOut& cut_out, std::optional<float> turn_degrees =
 
 // Throws Error (kDataLoss) when the stored bytes are damaged.
 CutOut DecodeView(const StoredView& view);
+std::optional<CutOut> DecodeIfIntact(const StoredView& view);
 
-// A small JPEG of the object on gray, for people to look at.
-std::string EncodeThumbnail(const CutOut& cut_out);
+// A small JPEG of the object on gray, for people to look at; or of a cross, for none.
+std::string EncodeThumbnail(const std::optional<CutOut>& cut_out);
 
 }  // namespace ventral

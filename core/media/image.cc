@@ -1,21 +1,14 @@
 #include "core/media/image.h"
 
-#include <cerrno>
-#include <fstream>
-#include <system_error>
-
 #include "core/error.h"
+#include "core/files.h"
 #include "core/media/file.h"
-#include "core/media/jpeg.h"
 #include "core/media/orientation.h"
-#include "core/media/still_codec.h"
-#include "core/media/still_header.h"
+#include "core/media/still/formats.h"
+#include "core/media/still/profile.h"
 
 namespace ventral {
 namespace {
-
-// An uncompressed still of kMaxPixels with four 16-bit channels.
-constexpr uintmax_t kMaxStillBytes = 8 * kMaxPixels;
 
 void CheckStillBytes(uintmax_t bytes) {
   if (bytes > kMaxStillBytes) {
@@ -24,8 +17,6 @@ void CheckStillBytes(uintmax_t bytes) {
         "the image is above the limit of " + std::to_string(kMaxStillBytes / 1'000'000) + " MB");
   }
 }
-
-std::string LastSystemError() { return std::generic_category().message(errno); }
 
 }  // namespace
 
@@ -40,43 +31,49 @@ cv::Mat Image::Flat() const {
   return flat;
 }
 
-Image DecodeImage(std::string_view bytes, int enough_side) {
+void CheckPixelCount(int64_t width, int64_t height) {
+  const auto size = [&] { return std::to_string(width) + " x " + std::to_string(height); };
+  if (width <= 0 || height <= 0) {
+    throw Error(Error::Code::kInvalidArgument, "an image cannot be " + size() + " pixels");
+  }
+  if (width > kMaxPixels / height) {
+    throw Error(Error::Code::kResourceExhausted, size() + " pixels is above the limit of " +
+                                                     std::to_string(kMaxPixels / 1'000'000) +
+                                                     " megapixels");
+  }
+}
+
+Image DecodeImage(std::string_view bytes, const std::function<int(cv::Size)>& enough_side) {
   if (bytes.empty()) throw Error(Error::Code::kInvalidArgument, "the image is empty");
   CheckStillBytes(bytes.size());
-  const std::optional<StillKind> kind = IdentifyStill(bytes);
-  if (!kind || kind->format == StillFormat::kUnsupported) {
-    const std::string cause = kind ? std::string(kind->name) + " images are not supported"
-                                   : "the data is not an image in a known format";
-    throw Error(Error::Code::kInvalidArgument, cause + "; use JPEG, PNG, WebP, BMP or TIFF");
-  }
-  const StillHeader header = ReadStillHeader(kind->format, bytes);
-  if (header.width > 0 && header.height > 0) CheckPixelCount(header.width, header.height);
-  if (header.rare_tiff) {
-    throw Error(Error::Code::kInvalidArgument,
-                "tiled and JPEG-compressed TIFF images are not supported; save it as a PNG");
-  }
+  const StillFormat* format = IdentifyStill(bytes);
+  if (format == nullptr)
+    throw Error(Error::Code::kInvalidArgument, "the data is not an image in a known format");
+  if (format->decode == nullptr) throw UnsupportedStill(format->name);
 
-  Image image = kind->format == StillFormat::kJpeg ? DecodeJpeg(bytes, enough_side)
-                                                   : DecodeWithFfmpeg(*kind, bytes);
-  image.bgr = MakeUpright(image.bgr, header.orientation);
-  image.alpha = MakeUpright(image.alpha, header.orientation);
-  if (IsSideways(header.orientation)) std::swap(image.full_size.width, image.full_size.height);
+  const StoredStill still = format->decode(bytes, [&](int64_t width, int64_t height) {
+    CheckPixelCount(width, height);
+    return enough_side({static_cast<int>(width), static_cast<int>(height)});
+  });
+  Image image{MakeUpright(ApplyProfile(still), still.orientation),
+              MakeUpright(still.alpha, still.orientation), still.full_size};
+  if (IsSideways(still.orientation)) std::swap(image.full_size.width, image.full_size.height);
   return image;
 }
 
-Image ReadImage(const std::filesystem::path& path, int enough_side) {
+Image DecodeImage(std::string_view bytes, int enough_side) {
+  return DecodeImage(bytes, [&](cv::Size /*any*/) { return enough_side; });
+}
+
+std::string ReadStillFile(const std::filesystem::path& path) {
   const uintmax_t size = MediaFileSize(path);
-  try {
-    CheckStillBytes(size);
-    std::string bytes(size, '\0');
-    std::ifstream file(path, std::ios::binary);
-    if (!file.read(bytes.data(), std::ssize(bytes))) {
-      throw Error(Error::Code::kInvalidArgument, LastSystemError());
-    }
-    return DecodeImage(bytes, enough_side);
-  } catch (const Error& error) {
-    throw Error(error.code(), path.string() + ": " + error.what());
-  }
+  Concerning(path, [&] { CheckStillBytes(size); });
+  return ReadFile(path);
+}
+
+Image ReadImage(const std::filesystem::path& path, int enough_side) {
+  const std::string bytes = ReadStillFile(path);
+  return Concerning(path, [&] { return DecodeImage(bytes, enough_side); });
 }
 
 void WriteImage(const std::filesystem::path& path, const cv::Mat& pixels) {
@@ -85,12 +82,7 @@ void WriteImage(const std::filesystem::path& path, const cv::Mat& pixels) {
     throw Error(Error::Code::kInvalidArgument,
                 path.string() + ": an image's name must end in .jpg or .png");
   }
-  const std::string bytes = extension == ".png" ? EncodePng(pixels) : EncodeJpeg(pixels);
-  std::ofstream file(path, std::ios::binary);
-  if (!file.write(bytes.data(), std::ssize(bytes)).flush()) {
-    throw Error(Error::Code::kFailedPrecondition,
-                "cannot write " + path.string() + ": " + LastSystemError());
-  }
+  WriteFile(path, extension == ".png" ? EncodePng(pixels) : EncodeJpeg(pixels));
 }
 
 }  // namespace ventral

@@ -8,7 +8,7 @@
 
 #include "core/error.h"
 #include "core/media/file.h"
-#include "core/media/still_header.h"
+#include "core/media/still/formats.h"
 
 namespace ventral {
 namespace {
@@ -22,10 +22,10 @@ constexpr auto kMediaExtensions = std::to_array<std::string_view>(
      ".heif", ".avif", ".mp4", ".m4v",  ".mov", ".3gp", ".mkv",  ".webm",
      ".avi",  ".mts",  ".mpg", ".mpeg", ".ogv", ".y4m"});
 
-std::optional<StillKind> IdentifyFile(const fs::path& file) {
+const StillFormat* IdentifyFile(const fs::path& file) {
   std::array<char, 16> start{};  // Enough for every signature.
   std::error_code error;
-  if (!fs::is_regular_file(file, error)) return std::nullopt;
+  if (!fs::is_regular_file(file, error)) return nullptr;
   std::ifstream(file, std::ios::binary).read(start.data(), start.size());
   return IdentifyStill({start.data(), start.size()});
 }
@@ -34,9 +34,8 @@ bool IsMedia(const fs::path& file) {
   std::error_code error;
   if (!fs::is_regular_file(file, error)) return false;
   if (std::ranges::count(kMediaExtensions, LowerCaseExtension(file)) > 0) return true;
-  // BMP's signature is two letters, with which a note can start too.
-  const std::optional<StillKind> kind = IdentifyFile(file);
-  return kind && kind->format != StillFormat::kUnsupported && kind->format != StillFormat::kBmp;
+  const StillFormat* format = IdentifyFile(file);
+  return format != nullptr && format->is_photo;
 }
 
 bool IsFolder(const fs::path& path) {
@@ -68,6 +67,6 @@ std::vector<fs::path> ListMedia(const fs::path& folder) { return ListVisible(fol
 
 std::vector<fs::path> ListFolders(const fs::path& folder) { return ListVisible(folder, IsFolder); }
 
-bool IsStill(const fs::path& file) { return IdentifyFile(file).has_value(); }
+bool IsStill(const fs::path& file) { return IdentifyFile(file) != nullptr; }
 
 }  // namespace ventral

@@ -5,7 +5,6 @@
 
 #include "core/error.h"
 #include "core/media/image.h"
-#include "core/media/still_header.h"
 
 namespace ventral {
 namespace {

@@ -11,7 +11,6 @@ extern "C" {
 #include "core/error.h"
 #include "core/media/image.h"
 #include "core/media/orientation.h"
-#include "core/media/still_header.h"
 
 namespace ventral::ffmpeg {
 namespace {

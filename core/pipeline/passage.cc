@@ -66,7 +66,8 @@ void Passage::Decode() {
     result_.size = bgr_.size();
   } else {
     const std::string_view bytes = std::get<EncodedPicture>(job_.picture).bytes;
-    const Image image = DecodeImage(bytes, EnoughSide(bytes, job_.query));
+    const Image image =
+        DecodeImage(bytes, [&](cv::Size size) { return EnoughSide(size, job_.query); });
     bgr_ = image.Flat();
     result_.size = image.full_size;
   }
@@ -75,6 +76,14 @@ void Passage::Decode() {
 StageTimes::Milliseconds Passage::Lap() {
   const Clock::time_point now = Clock::now();
   return now - std::exchange(lap_start_, now);
+}
+
+Answer AnswerPicture(std::shared_ptr<const Index> index, std::string_view encoded,
+                     const Query& query) {
+  Passage passage({EncodedPicture{encoded}, query, std::move(index), nullptr, nullptr});
+  for (const Passage::Stage stage : Passage::kStages) passage.Run(stage);
+  if (const std::optional<Error>& error = passage.result().error) throw Error(*error);
+  return passage.result().answer;
 }
 
 }  // namespace ventral

@@ -41,4 +41,8 @@ class Passage {
   FrameResult result_;
 };
 
+// All the stages on this thread. Throws the frame's Error.
+Answer AnswerPicture(std::shared_ptr<const Index> index, std::string_view encoded,
+                     const Query& query);
+
 }  // namespace ventral

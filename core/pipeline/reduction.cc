@@ -2,19 +2,15 @@
 
 #include <algorithm>
 
-#include "core/media/still_header.h"
 #include "core/recognition/pyramid.h"
 
 namespace ventral {
 
-int EnoughSide(std::string_view bytes, const Query& query) {
+int EnoughSide(cv::Size size, const Query& query) {
   constexpr int64_t kObjectPixels = 96;  // What the smallest object keeps, as at 640 x 480.
   constexpr int kRankingPixels = 400;    // An object in a third of it is still at the fine scale.
-  const std::optional<StillKind> kind = IdentifyStill(bytes);
-  if (query.region || !kind || kind->format != StillFormat::kJpeg) return 0;
+  if (query.region) return 0;
   if (query.task == Query::Task::kClassify) return kRankingPixels;
-  const StillHeader header = ReadStillHeader(kind->format, bytes);
-  const cv::Size size(header.width, header.height);
   const int min_size = std::max(1, query.min_size.value_or(UsualMinSize(size)));
   const int longest = std::max(size.width, size.height);
   return min_size <= kObjectPixels

@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/overlap.h"
+#include "core/recognition/rivals.h"
 
 namespace ventral {
 namespace {
@@ -12,9 +13,8 @@ namespace {
 constexpr int kSearchProbes = 4;
 constexpr int kPlaces = 16;
 constexpr int kMatches = 6;
-constexpr float kUsualCells = 3500;     // In the pyramid of a 4:3 frame at the default size.
-constexpr float kRivalOverlap = 0.45F;  // Two objects cannot both fill boxes that overlap more.
-constexpr float kPartOf = 0.4F;         // Two copies of an object hide less of each other.
+constexpr float kUsualCells = 3500;  // In the pyramid of a 4:3 frame at the default size.
+constexpr float kPartOf = 0.4F;      // Two copies of an object hide less of each other.
 
 struct Contender {
   const Match* match;
@@ -77,7 +77,14 @@ std::vector<Detection> Decide(const Index& index, const std::vector<Match>& matc
           })) {
         claims.push_back(other);
       }
-      return same_place || (object == winner.object && Containment(winner, *other.match) > kPartOf);
+      return same_place;
+    });
+    // Whichever it is, a weaker match of it inside this place is only a part of it.
+    std::erase_if(contenders, [&](const Contender& other) {
+      return std::ranges::any_of(claims, [&](const Contender& claim) {
+        return claim.match->object == other.match->object && claim.odds >= other.odds &&
+               Containment(*claim.match, *other.match) > kPartOf;
+      });
     });
     double total = 1;
     for (const Contender& claim : claims) total += claim.odds;

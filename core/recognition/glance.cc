@@ -8,6 +8,7 @@
 #include "core/recognition/at_once.h"
 #include "core/recognition/detection.h"
 #include "core/recognition/ranking.h"
+#include "core/recognition/rivals.h"
 #include "core/recognition/signatures.h"
 
 namespace ventral {
@@ -22,7 +23,7 @@ void Require(bool holds, const std::string& rule) {
 }
 
 // Checks the query, and returns the part of the frame to look at.
-cv::Rect CheckedRegion(const Index& index, cv::Size frame, const Query& query) {
+cv::Rect CheckedRegion(cv::Size frame, const Query& query) {
   Require(!frame.empty() && std::max(frame.width, frame.height) <= kMaxFrameSide,
           "a frame's sides must be from 1 to " + std::to_string(kMaxFrameSide) + " pixels");
   Require(query.threshold >= 0 && query.threshold <= 1,
@@ -31,34 +32,40 @@ cv::Rect CheckedRegion(const Index& index, cv::Size frame, const Query& query) {
   Require(min_size >= kSmallestMinSize, "min_size is " + std::to_string(min_size) +
                                             " but must be at least " +
                                             std::to_string(kSmallestMinSize));
-  for (const std::string& label : query.labels) {
-    if (!index.Has(label)) {
-      throw Error(Error::Code::kNotFound, "labels names \"" + label + "\", which is not enrolled");
-    }
-  }
-  const cv::Rect region = query.region.value_or(cv::Rect({}, frame));
-  Require(region.x >= 0 && region.y >= 0 && !region.empty() &&
-              region.width <= frame.width - region.x && region.height <= frame.height - region.y,
-          "region must have an area and lie within the frame, which is " +
-              std::to_string(frame.width) + " x " + std::to_string(frame.height));
+  const cv::Rect asked = query.region.value_or(cv::Rect({}, frame));
+  // In doubles, since the far corner of a wild box overflows an int.
+  const cv::Rect region = cv::Rect2d(asked) & cv::Rect2d({}, cv::Size2d(frame));
+  Require(!region.empty(), "region must cover part of the frame, which is " +
+                               std::to_string(frame.width) + " x " + std::to_string(frame.height));
   return region;
+}
+
+Query WithStoredLabels(const Index& index, Query query) {
+  for (std::string& label : query.labels) {
+    const std::optional<std::string> stored = index.Spell(label);
+    if (!stored)
+      throw Error(Error::Code::kNotFound, "labels names \"" + label + "\", which is not enrolled");
+    label = *stored;
+  }
+  return query;
 }
 
 }  // namespace
 
 Glance::Glance(std::shared_ptr<const Index> index, const cv::Mat& bgr, Query query)
     : index_(std::move(index)),
-      query_(std::move(query)),
-      region_(CheckedRegion(*index_, bgr.size(), query_)),
+      query_(WithStoredLabels(*index_, std::move(query))),
+      region_(CheckedRegion(bgr.size(), query_)),
       retina_(bgr(region_)) {
   if (index_->model().paper() != nullptr) {
     if (query_.task == Query::Task::kClassify) return;
     throw Error(Error::Code::kFailedPrecondition,
                 "the paper model cannot search a frame: use classify, or a realtime model");
   }
-  sizes_ = query_.task == Query::Task::kClassify
-               ? RankingSizes(region_.size())
-               : SearchSizes(region_.size(), query_.min_size.value_or(UsualMinSize(bgr.size())));
+  sizes_ =
+      query_.task == Query::Task::kClassify
+          ? RankingSizes(region_.size())
+          : SearchSizes(region_.size(), query_.min_size.value_or(UsualMinSize(region_.size())));
   activity_.resize(sizes_.size());
 }
 
@@ -111,11 +118,11 @@ std::vector<LabelScore> Glance::Classify(const Index& index) const {
     for (const auto& [similarity, object] : nearest.similarities) {
       entries.push_back({object, std::exp(similarity)});
     }
-    return ScoreRanking(index, entries, paper->ranking.LogOdds(nearest.Measure()));
+    return ScoreRanking(index, entries, paper->ranking.LogOdds(nearest.Measure()), 0);
   }
   const Ranking ranking = Rank(index, retina_, ReadOut());
   return ScoreRanking(index, ranking.entries,
-                      index.model().weights().ranking.LogOdds(ranking.evidence));
+                      index.model().weights().ranking.LogOdds(ranking.evidence), ranking.twins);
 }
 
 Answer Glance::Conclude(const Index& index) const {
@@ -136,7 +143,8 @@ Answer Glance::Conclude(const Index& index) const {
     answer.known = !unwanted(answer.ranking[0]) && answer.ranking[0].score >= query_.threshold;
     std::erase_if(answer.ranking, unwanted);
   } else {
-    answer.detections = Decide(index, FindMatches(index, retina_, ReadOut()));
+    answer.detections =
+        Decide(index, WithRivals(index, retina_, FindMatches(index, retina_, ReadOut())));
     std::erase_if(answer.detections, [&](const Detection& detection) {
       return unwanted(detection) || detection.score < query_.threshold;
     });

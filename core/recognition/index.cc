@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/gallery/label.h"
+
 namespace ventral {
 namespace {
 
@@ -22,8 +24,12 @@ float VoteWeight(const ViewFeatures& features) {
 
 }  // namespace
 
-Index::Index(std::shared_ptr<const Model> model, Objects objects, uint64_t gallery_version)
-    : model_(std::move(model)), objects_(std::move(objects)), gallery_version_(gallery_version) {
+Index::Index(std::shared_ptr<const Model> model, Objects objects, uint64_t gallery_version,
+             std::vector<DamagedView> damaged_views)
+    : model_(std::move(model)),
+      objects_(std::move(objects)),
+      gallery_version_(gallery_version),
+      damaged_views_(std::move(damaged_views)) {
   if (model_->paper() != nullptr) return;
   for (int object = 0; object < std::ssize(objects_); ++object) {
     for (const KnownView& view : objects_[object]->views) {
@@ -53,6 +59,14 @@ Index::Index(std::shared_ptr<const Model> model, Objects objects, uint64_t galle
 
 bool Index::Has(const std::string& label) const {
   return std::ranges::find(objects_, label, &KnownObject::label) != objects_.end();
+}
+
+std::optional<std::string> Index::Spell(const std::string& label) const {
+  if (Has(label)) return label;
+  std::vector<std::string> labels;
+  labels.reserve(objects_.size());
+  for (const auto& object : objects_) labels.push_back(object->label);
+  return MatchLabel(label, labels);
 }
 
 }  // namespace ventral

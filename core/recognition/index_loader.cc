@@ -29,8 +29,10 @@ std::optional<KnownView> ReadCachedView(Gallery& gallery, const Model& model,
   }
 }
 
-// Leaves out a view that was removed since it was listed: the next version will not list it.
-KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEntry& entry) {
+// Leaves out a view that is damaged, and one that was removed since it was listed: the next version
+// will not list that.
+KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEntry& entry,
+                            std::vector<DamagedView>& damaged) {
   std::vector<std::optional<KnownView>> views;
   std::vector<std::optional<StoredView>> uncached;
   for (const ViewEntry& view : entry.views) {
@@ -41,7 +43,12 @@ KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEn
   if (std::ranges::count(uncached, std::optional<StoredView>()) < std::ssize(uncached)) {
     tbb::parallel_for(size_t{0}, views.size(), [&](size_t i) {
       if (!uncached[i]) return;
-      computed[i] = DescribeView(model, DecodeView(*uncached[i]));
+      try {
+        computed[i] = DescribeView(model, DecodeView(*uncached[i]));
+      } catch (const Error& error) {
+        if (error.code() == Error::Code::kDataLoss) return;
+        throw;
+      }
       views[i].emplace(entry.views[i].id, entry.views[i].turn_degrees, computed[i]);
     });
   }
@@ -49,6 +56,7 @@ KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEn
   std::vector<KnownView> known;
   std::map<int64_t, std::string> to_cache;
   for (size_t i = 0; i < views.size(); ++i) {
+    if (uncached[i] && !views[i]) damaged.push_back({entry.label, entry.views[i].id});
     if (views[i]) known.push_back(std::move(*views[i]));
     if (!computed[i].empty()) to_cache[entry.views[i].id] = std::move(computed[i]);
   }
@@ -71,15 +79,16 @@ std::shared_ptr<const Index> LoadIndex(Gallery& gallery, std::shared_ptr<const M
   }
   const Catalog catalog = gallery.List();
   Index::Objects objects(catalog.objects.size());
+  std::vector<std::vector<DamagedView>> damaged(objects.size());
   std::atomic<size_t> next = 0;
   const auto load = [&] {
     for (size_t i = next++; i < objects.size(); i = next++) {
       const ObjectEntry& entry = catalog.objects[i];
       const auto known = earlier.find(entry.label);
-      objects[i] =
-          known != earlier.end() && HasSameViews(*known->second, entry)
-              ? known->second
-              : std::make_shared<const KnownObject>(LoadKnownObject(gallery, *model, entry));
+      objects[i] = known != earlier.end() && HasSameViews(*known->second, entry)
+                       ? known->second
+                       : std::make_shared<const KnownObject>(
+                             LoadKnownObject(gallery, *model, entry, damaged[i]));
     }
   };
   // One parses while the other reads. Neither is oneTBB's, whose threads frames need if the store
@@ -88,7 +97,10 @@ std::shared_ptr<const Index> LoadIndex(Gallery& gallery, std::shared_ptr<const M
   load();
   helper.get();
   std::erase_if(objects, [](const auto& object) { return object->views.empty(); });
-  return std::make_shared<const Index>(std::move(model), std::move(objects), catalog.version);
+  std::vector<DamagedView> all_damaged;
+  for (const auto& some : damaged) all_damaged.insert(all_damaged.end(), some.begin(), some.end());
+  return std::make_shared<const Index>(std::move(model), std::move(objects), catalog.version,
+                                       std::move(all_damaged));
 }
 
 }  // namespace ventral

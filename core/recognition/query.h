@@ -26,9 +26,9 @@ struct Query {
 
   Task task = Task::kRecognize;
   float threshold = kDefaultThreshold;  // From 0 to 1.
-  std::optional<cv::Rect> region;       // Look only here.
-  // Longest side of the smallest object to search for; a fifth of the frame's shorter side if
-  // unset. Halving it makes the search about four times as costly.
+  std::optional<cv::Rect> region;       // Look only in the part of it that lies in the frame.
+  // Longest side of the smallest object to search for; a fifth of the searched part's shorter side
+  // if unset. Halving it makes the search about four times as costly.
   std::optional<int> min_size;
   // Report only these, or all if empty. The others still compete, so a look-alike is not misnamed.
   std::vector<std::string> labels;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/recognition/rivals.h"
 #include "core/recognition/support.h"
 
 namespace ventral {
@@ -17,6 +18,20 @@ constexpr float kVerdictWeight = 0.06F;  // Log support for each unit of verifie
 constexpr float kNotFoundLogOdds = -6;
 constexpr float kLeastSupport = 1e-4F;
 constexpr float kSupportSharpness = 8;  // Half the winner's support is 2^-8 of its score.
+
+constexpr float kTwinLogOdds = 0.3F;  // Look-alikes that verify closer than this are twins.
+
+int CountTwins(const Index& index, const Retina& retina, const Match& best,
+               const std::vector<float>& support) {
+  const auto is_close = [&](float other) { return other >= kCloseSupport * support[best.object]; };
+  if (std::ranges::count_if(support, is_close) == 1) return 0;
+  const Calibration& verifier = index.model().weights().match;
+  return std::ranges::count_if(WithRivals(index, retina, {best}), [&](const Match& rival) {
+    return rival.object != best.object && is_close(support[rival.object]) &&
+           std::abs(verifier.LogOdds(rival.evidence) - verifier.LogOdds(best.evidence)) <
+               kTwinLogOdds;
+  });
+}
 
 }  // namespace
 
@@ -45,7 +60,10 @@ Ranking Rank(const Index& index, const Retina& retina, const Pyramid& pyramid) {
   std::ranges::stable_sort(entries, std::greater(), &Ranking::Entry::support);
 
   const auto found = std::ranges::find(matches, entries[0].object, &Match::object);
-  if (found != matches.end()) std::ranges::copy(found->evidence, ranking.evidence.begin());
+  if (found != matches.end()) {
+    std::ranges::copy(found->evidence, ranking.evidence.begin());
+    ranking.twins = CountTwins(index, retina, *found, support);
+  }
   ranking.evidence[kLogObjects] = LogObjects(entries.size());
   const auto plain = [&](size_t rank) {
     return rank < entries.size() ? support[entries[rank].object] + kLeastSupport : 0;
@@ -57,7 +75,7 @@ Ranking Rank(const Index& index, const Retina& retina, const Pyramid& pyramid) {
 }
 
 std::vector<LabelScore> ScoreRanking(const Index& index, const std::vector<Ranking::Entry>& entries,
-                                     float log_odds) {
+                                     float log_odds, int twins) {
   const double odds = std::exp(1.0 * log_odds);
   std::vector<double> shares;
   shares.reserve(entries.size());
@@ -65,7 +83,7 @@ std::vector<LabelScore> ScoreRanking(const Index& index, const std::vector<Ranki
     shares.push_back(std::pow(entry.support / entries[0].support, kSupportSharpness));
   }
   // The others divide what the first leaves, as far as their support goes.
-  const double first = odds / (1 + odds);
+  const double first = odds / (1 + odds * (1 + twins));
   const double others = std::accumulate(shares.begin() + 1, shares.end(), 1e-30);
   const double unit = std::min(first, (1 - first) / others);
   std::vector<LabelScore> scores;

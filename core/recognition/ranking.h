@@ -17,14 +17,16 @@ struct Ranking {
 
   std::vector<Entry> entries;                          // Best first.
   std::array<float, kRankingMeasurements> evidence{};  // For the first.
+  int twins = 0;  // Other objects that the picture fits just as well.
 };
 
 // Orders the objects by their support in a ranking pyramid, and verifies the best. The index must
 // not be empty.
 Ranking Rank(const Index& index, const Retina& retina, const Pyramid& pyramid);
 
-// Probabilities, which leave the rest to "none of them". `log_odds` are those of the first entry.
+// Probabilities, which leave the rest to "none of them". `log_odds` are those of the first entry,
+// which its `twins` share.
 std::vector<LabelScore> ScoreRanking(const Index& index, const std::vector<Ranking::Entry>& entries,
-                                     float log_odds);
+                                     float log_odds, int twins);
 
 }  // namespace ventral

@@ -66,7 +66,7 @@ Candidate LookCoarsely(const Index& index, const Retina& retina, const Place& pl
   return candidate;
 }
 
-Match LookClosely(const Index& index, const Retina& retina, Candidate candidate) {
+Match LookClosely(const Index& index, const Retina& retina, Candidate candidate, int most_looks) {
   for (int look = 1;; ++look) {
     const Fixation fixation(index.model(), retina, candidate.pose,
                             candidate.views[0]->features.fine, kFineCells, kFineMargin);
@@ -76,10 +76,15 @@ Match LookClosely(const Index& index, const Retina& retina, Candidate candidate)
     }
     const auto [view, alignment] = std::ranges::max(trials, {}, FitOf);
     const Pose pose = fixation.PoseOf(alignment.shift);
-    if (look == kMostFineLooks || alignment.fit < 0 || Movement(candidate.pose, pose) < kSettled) {
-      return {candidate.object, view, pose, BoxOf(*view, pose, retina.size()),
+    if (look == most_looks || alignment.fit < 0 || Movement(candidate.pose, pose) < kSettled) {
+      return {candidate.object,
+              view,
+              pose,
+              BoxOf(*view, pose, retina.size()),
               WeighEvidence(view->features, fixation, alignment.shift, candidate.fit,
-                            index.objects().size())};
+                            index.objects().size()),
+              candidate.pose,
+              candidate.fit};
     }
     candidate.pose = pose;
     candidate.views = {view};
@@ -87,6 +92,12 @@ Match LookClosely(const Index& index, const Retina& retina, Candidate candidate)
 }
 
 }  // namespace
+
+Match WeighInstead(const Index& index, const Retina& retina, const Match& match,
+                   const Index::NumberedView& other, const Pose& turn) {
+  return LookClosely(index, retina,
+                     {other.object, {other.view}, match.looked_at * turn, match.coarse_fit}, 1);
+}
 
 std::vector<Match> Verify(const Index& index, const Retina& retina, std::span<const Place> places,
                           int count) {
@@ -105,8 +116,9 @@ std::vector<Match> Verify(const Index& index, const Retina& retina, std::span<co
     if (!repeats) chosen.push_back(candidate);
   }
   std::vector<Match> matches(chosen.size());
-  ForEachAtOnce(chosen.size(),
-                [&](size_t i) { matches[i] = LookClosely(index, retina, chosen[i]); });
+  ForEachAtOnce(chosen.size(), [&](size_t i) {
+    matches[i] = LookClosely(index, retina, chosen[i], kMostFineLooks);
+  });
   std::erase_if(
       matches, [](const Match& match) { return std::min(match.box.width, match.box.height) <= 1; });
   return matches;

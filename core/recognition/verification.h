@@ -18,7 +18,14 @@ struct Match {
   Pose pose;
   cv::Rect2f box;  // Within the frame.
   Evidence evidence{};
+  Pose looked_at;  // What the last look started from.
+  float coarse_fit = 0;
 };
+
+// Weighs another view by the very look that `match` had, so that one which is the same gets the
+// same evidence. `turn` takes that view to the match's.
+Match WeighInstead(const Index& index, const Retina& retina, const Match& match,
+                   const Index::NumberedView& other, const Pose& turn);
 
 // Looks again at each place at the coarse scale, and then at the fine scale at the best `count` and
 // at any others that are clear.

@@ -3,6 +3,12 @@ kind: Deployment
 metadata:
   name: ventral
 spec:
+  # A client looks the name up again when a replica stops, and can get an answer that is 30 seconds
+  # old. So a new replica must have been listed for longer than that before an old one goes.
+  minReadySeconds: 40
+  strategy:
+    rollingUpdate:
+      maxUnavailable: 0
   selector:
     matchLabels:
       app.kubernetes.io/name: ventral
@@ -59,11 +65,11 @@ spec:
             requests:
               cpu: "2"
               memory: 512Mi
-            # The server sizes its threads by the CPU limit. The memory is for a few hundred
-            # objects and an enrollment.
+            # The server sizes its threads by the CPU limit, and keeps its trainers within the
+            # memory limit. This is for a thousand objects and one trainer at a time.
             limits:
               cpu: "2"
-              memory: 3Gi
+              memory: 6Gi
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

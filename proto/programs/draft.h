@@ -12,7 +12,7 @@ namespace ventral {
 
 // Refuses, before any work is done, what the gallery would refuse after it.
 inline void ValidateSettings(const v1::EnrollmentSettings& settings) {
-  ValidateLabel(settings.label());
+  NormalizeLabel(settings.label());
   if (settings.has_max_views() &&
       (settings.max_views() < 1 || settings.max_views() > kMaxViewsPerObject)) {
     throw Error(Error::Code::kInvalidArgument,
@@ -34,8 +34,13 @@ inline v1::StoredView ToMessage(const StoredView& view) {
   return message;
 }
 
-inline Addition ToAddition(const v1::EnrollmentSettings& settings, const v1::Draft& draft) {
-  Addition addition{settings.label(), {}, draft.model_hash(), settings.idempotency_key()};
+// With no views yet.
+inline Addition ToAddition(const v1::EnrollmentSettings& settings, std::string input_digest) {
+  return {settings.label(), {}, "", settings.idempotency_key(), std::move(input_digest)};
+}
+
+inline Addition WithViews(Addition addition, const v1::Draft& draft) {
+  addition.model_hash = draft.model_hash();
   for (const v1::DraftView& view : draft.views())
     addition.views.push_back({ToStoredView(view.stored()), view.features()});
   return addition;

@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "client/terminal/files.h"
+#include "core/files.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

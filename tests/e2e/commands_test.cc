@@ -150,5 +150,16 @@ TEST_F(Commands, ImportCutsOutTheBoxesOfACocoFile) {
   EXPECT_EQ(NameOf(kNewcomer), "new");
 }
 
+// gRPC's own lookup would pass this stand-in for mDNS by.
+TEST_F(Commands, AServerIsFoundByANameThatOnlyTheSystemKnows) {
+  const std::string port = server_.address().substr(server_.address().find(':'));
+  const Outcome outcome =
+      RunToEnd({"/usr/bin/env", "LD_PRELOAD=libnss_wrapper.so", "NSS_WRAPPER_DISABLE_DEEPBIND=1",
+                "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0",
+                "NSS_WRAPPER_HOSTS=" + scratch_.Write("hosts", "127.0.0.1 robot.local\n"),
+                ProgramFile("ventral"), "--server", "robot.local" + port, "status"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
 }  // namespace
 }  // namespace ventral::testing

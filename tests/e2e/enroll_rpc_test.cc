@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "client/terminal/files.h"
+#include "core/files.h"
 #include "tests/e2e/served_gallery.h"
 #include "ventral/v1/gallery.grpc.pb.h"
 
@@ -85,6 +85,37 @@ TEST_F(EnrollRpc, ARetryWithTheSameKeyStoresNothing) {
   const int views = client_.Enroll(upload).value().views_total();
   EXPECT_TRUE(client_.Enroll(upload).value().repeated());
   EXPECT_EQ(client_.GetObject("new").views_size(), views);
+}
+
+TEST_F(EnrollRpc, AKeyHoldsForOneInputOnAServerAndOnItsGalleryAlike) {
+  const std::string video = WriteVideo("turn.mp4", kNewcomer);
+  const std::string other = WriteVideo("other.mp4", kMug);
+  const auto enroll = [&](const char* flag, const std::string& place, const std::string& file) {
+    return RunToEnd({"ventral-trainer", "enroll", flag, place, "--key", "k", "new", file});
+  };
+  EXPECT_EQ(enroll("--server", server_.address(), video).status, 0);
+  for (const auto& [flag, place] :
+       {std::pair{"--server", server_.address()}, {"--gallery", gallery_}}) {
+    EXPECT_THAT(enroll(flag, place, video).out, ::testing::StartsWith("\"new\" was already"));
+    EXPECT_THAT(enroll(flag, place, other).err, ::testing::HasSubstr("used for other input"));
+  }
+}
+
+TEST_F(EnrollRpc, AFoldersUnreadableAndBlankFilesAreNamedAndSkipped) {
+  WriteScene("folder/a.jpg", kNewcomer);
+  const std::string raw = scratch_.Write("folder/a.CR2", std::string("II*\0\x10\0\0\0CR\2\0", 12));
+  const std::string video = scratch_.Write("folder/b.mov", "cut off");
+  const std::string blank =
+      scratch_.Write("folder/c.png", EncodePng(cv::Mat::zeros(99, 99, CV_8U)));
+  for (const auto& [flag, place] :
+       {std::pair{"--server", server_.address()}, {"--gallery", gallery_}}) {
+    const Outcome outcome =
+        RunToEnd({"ventral-trainer", "enroll", flag, place, "new", scratch_ / "folder"});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    for (const std::string& words : {raw + ": camera raw", video + ": not an", blank + " is blank"})
+      EXPECT_THAT(outcome.out, ::testing::HasSubstr(words));
+  }
+  EXPECT_EQ(client_.GetObject("new").views_size(), 1);
 }
 
 TEST_F(EnrollRpc, BadInputIsNamedAndChangesNothing) {

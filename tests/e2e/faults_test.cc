@@ -5,6 +5,7 @@
 #include <random>
 #include <thread>
 
+#include "core/files.h"
 #include "core/gallery/sqlite.h"
 #include "tests/e2e/served_gallery.h"
 
@@ -83,6 +84,38 @@ TEST_F(Faults, AFullDiskRefusesTheChangeUntilThereIsRoomAgain) {
               Refuses(kResourceExhausted, "cannot hold the upload"));
   EXPECT_THAT([&] { client_.DeleteObject("can"); }, Refuses(kResourceExhausted, "disk is full"));
   server_.Limit(RLIMIT_FSIZE, RLIM_INFINITY);
+  ExpectWholeAndServing();
+}
+
+TEST_F(Faults, CredentialsThatDoNotFitTheDiskLeaveNothingInTheWayOfTheNextTry) {
+  const std::string folder = scratch_ / "keys";
+  EXPECT_EQ(RunToEnd({"/usr/bin/prlimit", "--fsize=300", ProgramFile("ventral-server"),
+                      "credentials", folder})
+                .status,
+            1);
+  EXPECT_FALSE(fs::exists(folder));
+  EXPECT_EQ(RunToEnd({"ventral-server", "credentials", folder}).status, 0);
+}
+
+TEST_F(Faults, NoOutputOverwritesAnInputByAnyLink) {
+  const std::string photo = WriteScene("set/mug/a.jpg", kMug);
+  const std::string link = scratch_ / "link.jpg";
+  fs::create_hard_link(photo, link);
+  const std::string before = ReadFile(photo);
+  const std::string set = scratch_ / "set";
+  for (const std::vector<std::string>& command : std::vector<std::vector<std::string>>{
+           {"ventral", "--server", server_.address(), "recognize", "--output", link, photo},
+           {"ventral-trainer", "enroll", "--contact-sheet", link, "new", set + "/mug"},
+           {"ventral-trainer", "evaluate", "--gallery", gallery_, "--report", link, set},
+           {"ventral-trainer", "evaluate", "--gallery", gallery_, "--report", gallery_, set},
+           {"ventral-trainer", "evaluate", "--gallery", gallery_, "--report", gallery_ + "-wal",
+            set},
+           {"ventral-trainer", "learn", "--out", link, photo}}) {
+    EXPECT_THAT(RunToEnd(command).err, ::testing::HasSubstr("would overwrite")) << command[1];
+  }
+  fs::create_hard_link(photo, scratch_ / "a.annotated.jpg");
+  EXPECT_EQ(Ventral({"recognize", "--output", scratch_.path(), photo}).status, 0);
+  EXPECT_TRUE(ReadFile(photo) == before);
   ExpectWholeAndServing();
 }
 

@@ -45,7 +45,7 @@ class Replicas : public ServedGallery {
       });
     }
     const auto let_calls_pass = [&] {
-      Eventually([&, until = calls + 30] { return calls >= until; });
+      Await("calls", [&, until = calls + 30] { return calls >= until; });
     };
     let_calls_pass();
     faults(let_calls_pass);
@@ -73,6 +73,23 @@ TEST_F(Replicas, KillingOrStoppingOneUnderLoadFailsNoRequest) {
     let_calls_pass();
     replicas_[2].Signal(SIGTERM);
   });
+}
+
+TEST_F(Replicas, StoppingOneFailsNoEnrollmentThatItWasWorkingOn) {
+  Upload upload;
+  upload.settings.set_label("new");
+  upload.files = {{WriteVideo("turn.mp4", kNewcomer), std::nullopt}};
+  int stopped = 0;
+  upload.on_progress = [&](const auto& /*progress*/) {
+    for (ServerProcess& replica : replicas_) {
+      if (stopped > 0 || replica.Children().empty()) continue;
+      kill(replica.Children().at(0), SIGSTOP);
+      replica.Signal(SIGTERM);
+      ++stopped;
+    }
+  };
+  EXPECT_GT(balanced_->Enroll(upload).value().views_total(), 0);
+  EXPECT_EQ(stopped, 1);
 }
 
 TEST_F(Replicas, ACrashOfTheDatabaseStopsOnlyChangesAndLosesNone) {

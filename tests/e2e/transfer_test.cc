@@ -1,6 +1,9 @@
+#include <httplib.h>
+
 #include <opencv2/core.hpp>
 
-#include "client/terminal/files.h"
+#include "core/files.h"
+#include "core/gallery/sqlite.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {
@@ -76,7 +79,38 @@ TEST_F(Transfer, AFailedExportKeepsTheLastOneAndNoExportReplacesAnotherFile) {
   EXPECT_THAT(Ventral({"objects", "export", "-o", gallery_}).err, HasSubstr("is not an export"));
 }
 
-TEST_F(Transfer, AViewThatCouldNotBeServedIsRefused) {
+TEST_F(Transfer, ADamagedViewIsNamedAndCostsOnlyItself) {
+  const std::string damage =
+      "UPDATE views SET pixels_jpeg = substr(pixels_jpeg, 1, 900) WHERE id = 2;";
+  sql::Sqlite(gallery_, /*writable=*/true).RunScript(damage);  // Its features are still cached.
+  const Outcome exported = Ventral({"objects", "export", "-o", file_});
+  EXPECT_EQ(exported.status, 0);
+  const auto names_it = HasSubstr("view 2 of \"mug\" is damaged");
+  EXPECT_THAT(exported.err, names_it);
+  const ServerProcess fresh("gallery.db");
+  EXPECT_EQ(RunToEnd({"ventral", "--server", fresh.address(), "objects", "import", file_}).status,
+            0);
+  EXPECT_EQ(Client(fresh.address()).GetServerInfo().views(), 15);
+
+  sql::Sqlite(gallery_, /*writable=*/true).RunScript("DELETE FROM features");
+  EXPECT_THAT(RunToEnd({"ventral-trainer", "enroll", "--gallery", gallery_, "new",
+                        WriteVideo("turn.mp4", kNewcomer)})
+                  .out,
+              names_it);
+  const ServerProcess restarted(gallery_, {"--monitor", "127.0.0.1:0"});
+  Client client(restarted.address());
+  const std::string log = restarted.folder().Read("stderr");
+  EXPECT_THAT(log, names_it);
+  EXPECT_THAT(RunToEnd({"ventral", "--server", restarted.address(), "status"}).out, names_it);
+  httplib::Client monitor("127.0.0.1", std::stoi(log.substr(log.find("127.0.0.1:") + 10)));
+  EXPECT_THAT(monitor.Get("/metrics")->body, HasSubstr("\nventral_gallery_damaged_views 1"));
+  EXPECT_EQ(client.Recognize(RequestFor(ComposeScene({.solid = kMug}).bgr)).detections_size(), 1);
+  EXPECT_TRUE(client.GetObject("mug").views(1).damaged());
+  client.DeleteView("mug", 2);
+  EXPECT_EQ(client.GetServerInfo().damaged_views_size(), 0);
+}
+
+TEST_F(Transfer, AnImportLeavesOutOnlyTheViewsThatCouldNotBeServed) {
   const v1::StoredObject good = client_.ExportObject("mug");
   const cv::Mat blank(200, 200, CV_8UC3, cv::Scalar());
   const StoredView empty = EncodeView({blank, cv::Mat::zeros(blank.size(), CV_8U)});
@@ -89,12 +123,17 @@ TEST_F(Transfer, AViewThatCouldNotBeServedIsRefused) {
       }};
   for (const auto& fault : faults) {
     v1::StoredObject object = good;
-    object.set_label("new");
+    object.set_label(
+        "mug ");  // As another object's could be spelled before labels were normalized.
     fault(*object.mutable_views(1));
+    const v1::EnrollmentReceipt receipt = client_.ImportObject(object);
+    EXPECT_EQ(receipt.views_total(), 7);
+    EXPECT_THAT(receipt.left_out(), ::testing::ElementsAre(HasSubstr("view 2")));
+    for (v1::StoredView& view : *object.mutable_views()) fault(view);
     EXPECT_THAT([&] { client_.ImportObject(object); },
-                Refuses(Error::Code::kInvalidArgument, "view 2"));
+                Refuses(Error::Code::kInvalidArgument, "no view"));
   }
-  EXPECT_EQ(client_.ListObjects().gallery_version(), 2);
+  EXPECT_EQ(client_.ListObjects().gallery_version(), 3);
 }
 
 // tests/formats holds a file of each released format, as that release wrote it.

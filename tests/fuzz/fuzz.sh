@@ -4,15 +4,15 @@
 set -euo pipefail
 FORMATS=$(realpath "$(dirname "$0")/../formats")
 readonly FORMATS DURATION=$2
-readonly NAMES=(export_file image_header model_file raw_frame)
+readonly NAMES=(export_file image model_file raw_frame)
 mkdir -p "$1/corpus"
 cd "$1/corpus"
 
 mkdir -p "${NAMES[@]}"
 cp "$FORMATS"/*.ventral export_file
 cp "$FORMATS"/*.vmodel model_file
-for format in jpg png webp bmp tiff; do
-  ffmpeg -nostdin -v error -y -f lavfi -i testsrc=s=8x6 -frames:v 1 "image_header/seed.$format"
+for format in jpg png webp bmp tiff avif; do
+  ffmpeg -nostdin -v error -y -f lavfi -i testsrc=s=8x6 -frames:v 1 "image/seed.$format"
 done
 
 pids=()

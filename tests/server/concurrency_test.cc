@@ -33,7 +33,7 @@ TEST(Concurrency, StreamsCamerasAndChangesOfTheGalleryRunSideBySide) {
     std::atomic<int> answered = 0;
     const auto stream = recognizer.OpenStream({.paced = true, .on_room = [&] { ++started; }});
     for (int i = 0, acknowledged = 0; i <= kFrames; ++i) {
-      Eventually([&] {
+      Await("the stream", [&] {
         for (; acknowledged < answered; ++acknowledged) stream->Acknowledge();
         return (i < kFrames ? started : answered) == i;
       });

@@ -13,12 +13,16 @@ namespace {
 namespace fs = std::filesystem;
 
 // PostgreSQL refuses to run as root.
-std::vector<std::string> PostgresCommand(std::vector<std::string> words) {
-  words[0] = fs::directory_iterator("/usr/lib/postgresql")->path() / "bin" / words[0];
+std::vector<std::string> Unprivileged(std::vector<std::string> words) {
   if (geteuid() == 0)
     words.insert(words.begin(),
                  {"/usr/bin/setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"});
   return words;
+}
+
+std::vector<std::string> PostgresCommand(std::vector<std::string> words) {
+  words[0] = fs::directory_iterator("/usr/lib/postgresql")->path() / "bin" / words[0];
+  return Unprivileged(std::move(words));
 }
 
 int FreePort() {
@@ -59,13 +63,27 @@ std::string PostgresServer::NewDatabase() {
 }
 
 void PostgresServer::Run(const std::string& url, const std::string& sql) {
-  sql::Postgres(url, "", "").RunScript(sql);
+  sql::Postgres(url, "BEGIN").RunScript(sql);
+}
+
+std::string PostgresServer::Pooled(const std::string& url) {
+  const std::string port = std::to_string(FreePort());
+  const std::string config = folder_.Write(
+      "pgbouncer.ini",
+      "[databases]\n* = host=127.0.0.1 user=ventral password=" + std::string(kPassword) + " port=" +
+          std::to_string(port_) + "\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = " + port +
+          "\nunix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n");
+  fs::permissions(config, fs::perms::others_read, fs::perm_options::add);
+  pooler_.emplace(Unprivileged({"/usr/sbin/pgbouncer", config}));
+  Await("PgBouncer",
+        [&] { return pooler_->folder().Read("stderr").find("process up") != std::string::npos; });
+  return "postgresql://ventral@127.0.0.1:" + port + url.substr(url.rfind('/'));
 }
 
 void PostgresServer::Start() {
   process_.emplace(PostgresCommand({"postgres", "-D", folder_ / "data", "-h", "127.0.0.1", "-p",
                                     std::to_string(port_), "-k", ""}));
-  Eventually([&] {
+  Await("PostgreSQL", [&] {
     return !process_->Running() ||
            process_->folder().Read("stderr").find("ready to accept") != std::string::npos;
   });

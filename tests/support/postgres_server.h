@@ -18,6 +18,8 @@ class PostgresServer {
   // The URL of a new, empty database.
   std::string NewDatabase();
 
+  // The same database through PgBouncer, where all transactions share one session.
+  std::string Pooled(const std::string& url);
   // Runs SQL in the database at `url`.
   static void Run(const std::string& url, const std::string& sql);
 
@@ -35,6 +37,7 @@ class PostgresServer {
   int port_;
   int databases_ = 0;
   std::optional<Process> process_;
+  std::optional<Process> pooler_;
 };
 
 }  // namespace ventral::testing

@@ -35,7 +35,7 @@ Process::~Process() {
 }
 
 std::string Process::FirstLine() {
-  Eventually([this] { return Output().find('\n') != std::string::npos || !Running(); });
+  Await("a line", [this] { return Output().find('\n') != std::string::npos || !Running(); });
   const std::string output = Output();
   if (!output.empty()) return output.substr(0, output.find('\n'));
   Signal(SIGKILL);
@@ -90,7 +90,7 @@ void Process::Signal(int signal) {
 }
 
 Outcome Process::Wait() {
-  Reap(0);
+  Await("a program to end", [this] { return !Running(); });
   return {status_.value(), Output(), folder_.Read("stderr")};
 }
 
@@ -115,6 +115,10 @@ bool Eventually(const std::function<bool()>& holds) {
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
   return true;
+}
+
+void Await(const std::string& what, const std::function<bool()>& holds) {
+  if (!Eventually(holds)) throw std::runtime_error("gave up waiting for " + what);
 }
 
 }  // namespace ventral::testing

@@ -43,6 +43,7 @@ class Process {
   void Limit(decltype(RLIMIT_DATA) resource, rlim_t value) const;
   bool Running();
   void Signal(int signal);
+  // Throws if the program does not end.
   Outcome Wait();
 
  private:
@@ -59,6 +60,8 @@ std::string ProgramFile(const std::string& name);
 std::string SourceFile(const std::string& name);
 
 // Polls until `holds`. False only after a wait so long that something must be stuck.
-bool Eventually(const std::function<bool()>& holds);
+[[nodiscard]] bool Eventually(const std::function<bool()>& holds);
+// The same, but throws, naming `what` it waited for.
+void Await(const std::string& what, const std::function<bool()>& holds);
 
 }  // namespace ventral::testing

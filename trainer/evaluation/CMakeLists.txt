@@ -1,2 +1,2 @@
-ventral_library(evaluation ventral_recognition ventral_media fmt::fmt OpenSSL::Crypto)
+ventral_library(evaluation ventral_pipeline fmt::fmt OpenSSL::Crypto)
 target_compile_options(ventral_evaluation PRIVATE -O1)

@@ -6,7 +6,7 @@
 
 #include "core/current_error.h"
 #include "core/media/image.h"
-#include "core/recognition/glance.h"
+#include "core/pipeline/passage.h"
 
 namespace ventral {
 
@@ -20,7 +20,7 @@ std::vector<std::string> AnswerTrials(const std::shared_ptr<const Index>& index,
   tbb::parallel_for(size_t{0}, trials.size(), [&](size_t i) {
     const std::string file = trials[i].file;
     try {
-      trials[i].answer = Look(index, ReadImage(file).Flat(), query);
+      trials[i].answer = AnswerPicture(index, ReadStillFile(file), query);
     } catch (...) {
       const std::string cause = CurrentError().what();
       failures[i] = cause.find(file) == std::string::npos ? file + ": " + cause : cause;

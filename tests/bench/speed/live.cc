@@ -84,7 +84,7 @@ void MeasureRecovery(const Workload& workload, const ScratchFolder& scratch) {
   const Client client(server.address());
   const auto seconds_to_stream = [&] {
     const WallClock::time_point start = WallClock::now();
-    Eventually([&] {
+    Await("the camera", [&] {
       if (!rtsp.Running())
         throw Error(Error::Code::kInternal, "the RTSP server itself has crashed");
       return client.ListCameras().cameras(0).state() == v1::CAMERA_STATE_STREAMING;
@@ -128,7 +128,7 @@ void MeasureReplicas(const Workload& workload) {
   const uint64_t version = Client(replicas[0].address()).Enroll(upload).value().gallery_version();
   for (const ServerProcess& replica : replicas) {
     const Client client(replica.address());
-    Eventually([&] { return client.GetServerInfo().gallery_version() >= version; });
+    Await("the replicas", [&] { return client.GetServerInfo().gallery_version() >= version; });
   }
   fmt::print("From an enrollment's report until {} replicas all serve it: {:.2f} s\n", kReplicas,
              Seconds(WallClock::now() - reported).count());

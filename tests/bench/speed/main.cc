@@ -5,8 +5,8 @@
 
 #include <opencv2/core/utility.hpp>
 
-#include "client/terminal/files.h"
 #include "client/terminal/terminal.h"
+#include "core/files.h"
 #include "tests/bench/speed/live.h"
 #include "tests/bench/speed/serving.h"
 #include "tests/bench/speed/stages.h"

@@ -5,8 +5,8 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "client/terminal/files.h"
 #include "core/error.h"
+#include "core/files.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
 #include "core/recognition/known_object.h"

@@ -1,6 +1,8 @@
+#include "core/files.h"
 #include "core/gallery/gallery.h"
 #include "core/gallery/sqlite.h"
 #include "tests/core/gallery/additions.h"
+#include "tests/support/process.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scratch_folder.h"
 
@@ -50,8 +52,31 @@ TEST_F(GalleryFileTest, RefusesAnotherProgramsDatabase) {
 
 TEST_F(GalleryFileTest, RefusesANewerFormat) {
   OpenGallery(path_);
-  sql::Sqlite(path_, true).RunScript("PRAGMA user_version = 2");
+  sql::Sqlite(path_, true).RunScript("PRAGMA user_version = 1000");
   ExpectRefusedUntouched(Error::Code::kFailedPrecondition, "newer Ventral");
+}
+
+TEST_F(GalleryFileTest, Format1KeepsItsKeysButForThoseOfRemovedObjects) {
+  scratch_.Write("gallery.db", ReadFile(SourceFile("tests/formats/gallery-1.db")));
+  sql::Sqlite(path_, true)
+      .RunScript("INSERT INTO receipts VALUES ('kept', '箱', 3, 3, 1), ('stale', 'mug', 3, 3, 1)");
+  EXPECT_EQ(OpenGallery(path_, GalleryAccess::kReadOnly)->Find("箱").views.size(), 3);
+  const auto gallery = OpenGallery(path_);
+  Addition retry = AdditionOf("箱", 1, "kept");
+  retry.input_digest = "any";
+  EXPECT_TRUE(gallery->Add(retry).repeated);
+  EXPECT_FALSE(gallery->Add(AdditionOf("mug", 1, "stale")).repeated);
+}
+
+TEST_F(GalleryFileTest, NoChangeIsAcknowledgedOnceTheFileIsDeletedOrReplaced) {
+  const auto gallery = OpenGallery(path_);
+  gallery->Add(AdditionOf("mug", 1));
+  fs::remove(path_);
+  const auto refused = Refuses(Error::Code::kFailedPrecondition, "deleted or replaced");
+  EXPECT_THAT([&] { gallery->Add(AdditionOf("can", 1)); }, refused);
+  scratch_.Write("gallery.db", "");
+  EXPECT_THAT([&] { gallery->Remove("mug"); }, refused);
+  EXPECT_EQ(gallery->List().objects.size(), 1);
 }
 
 TEST_F(GalleryFileTest, RefusesAFileThatIsCutOff) {

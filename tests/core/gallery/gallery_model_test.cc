@@ -30,11 +30,11 @@ struct GalleryModel {
     if (label != new_label && objects.contains(new_label)) return Error::Code::kAlreadyExists;
     const std::vector<int64_t> views = objects.extract(label).mapped();
     objects[new_label] = views;
-    return Changed();
+    return Forget(label);
   }
 
   Failure Remove(const std::string& label) {
-    return objects.erase(label) > 0 ? Changed() : Error::Code::kNotFound;
+    return objects.erase(label) > 0 ? Forget(label) : Error::Code::kNotFound;
   }
 
   Failure RemoveView(const std::string& label, int64_t id) {
@@ -42,6 +42,11 @@ struct GalleryModel {
       return Error::Code::kNotFound;
     }
     if (objects[label].empty()) objects.erase(label);
+    return Forget(label);
+  }
+
+  Failure Forget(const std::string& label) {
+    std::erase_if(keys, [&](const auto& entry) { return entry.second == label; });
     return Changed();
   }
 

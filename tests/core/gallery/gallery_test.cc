@@ -1,5 +1,6 @@
 #include "core/gallery/gallery.h"
 
+#include <map>
 #include <thread>
 
 #include "core/gallery/label.h"
@@ -41,12 +42,48 @@ TEST_P(GalleryTest, KeepsAnyTextAsALabel) {
   EXPECT_EQ(gallery_->List().objects.size(), 9);
 }
 
+TEST_P(GalleryTest, LabelsThatLookTheSameAreOneObject) {
+  for (const char* label : {" mug ", "mug", "m\u200bug", "mug\u00a0", "\ufeffmug\u200d",
+                            "cafe\u0301", "caf\u00e9", "a  b"})
+    gallery_->Add(AdditionOf(label, 1));
+  std::map<std::string, size_t> views;
+  for (const ObjectEntry& object : gallery_->List().objects)
+    views[object.label] = object.views.size();
+  EXPECT_EQ(views, (std::map<std::string, size_t>{{"mug", 5}, {"caf\u00e9", 2}, {"a b", 1}}));
+  EXPECT_THAT([&] { gallery_->Rename("a b", "mug "); }, Refuses(kAlreadyExists, "taken"));
+}
+
+TEST(Label, KeepsWhatShapesAnEmojiOrAScript) {
+  for (const char* label :
+       {"\u2764\ufe0f", "\U0001f469\u200d\U0001f527", "\u0645\u06cc\u200c\u0631"})
+    EXPECT_EQ(NormalizeLabel(label), label);
+  EXPECT_EQ(MatchLabel("\u2764", {"\u2764\ufe0f"}), "\u2764\ufe0f");
+}
+
+TEST_P(GalleryTest, LabelsThatWereStoredAsTheyCameStayReachable) {
+  for (const char* label : {"mug", "mug ", "cafe\u0301", " a", "a "}) {
+    Addition addition = AdditionOf(label, 1);
+    addition.verbatim = true;
+    gallery_->Add(addition);
+  }
+  EXPECT_EQ(gallery_->Add(AdditionOf("caf\u00e9", 1)).views_total, 2);
+  EXPECT_THAT([&] { gallery_->Remove("a"); }, Refuses(kInvalidArgument, "several labels"));
+  gallery_->Rename("mug ", "cup");
+  EXPECT_EQ(gallery_->Find("mug").views.at(0).id, 1);
+  EXPECT_EQ(gallery_->Find("cup").views.at(0).id, 2);
+}
+
 TEST_P(GalleryTest, RefusesALabelThatIsNotPlainText) {
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"", "empty"},           {"  ", "empty"},
-      {"a\nb", "control"},     {std::string("a\0b", 3), "control"},
-      {"\xc2\x9b", "control"}, {"caf\xe9", "UTF-8"},
-      {"\xc0\xaf", "UTF-8"},   {std::string(kMaxLabelBytes + 1, 'a'), "limit is 255"}};
+      {"", "empty"},
+      {"  ", "empty"},
+      {"\u200b", "empty"},
+      {"a\nb", "control"},
+      {std::string("a\0b", 3), "control"},
+      {"\xc2\x9b", "control"},
+      {"caf\xe9", "UTF-8"},
+      {"\xc0\xaf", "UTF-8"},
+      {std::string(kMaxLabelBytes + 1, 'a'), "limit is 255"}};
   gallery_->Add(AdditionOf("mug", 1));
   for (const auto& bad : cases) {
     EXPECT_THAT([&] { gallery_->Add(AdditionOf(bad.first, 1)); },
@@ -70,6 +107,24 @@ TEST_P(GalleryTest, AnswersARetryWithTheFirstReceipt) {
   EXPECT_EQ(retry.views_total, 3);
   EXPECT_EQ(retry.version, 1);
   EXPECT_EQ(gallery_->Find("mug").views.size(), 5);
+}
+
+TEST_P(GalleryTest, AKeyIsForgottenWithItsViews) {
+  const Addition mug = AdditionOf("mug", 1, "key");
+  gallery_->Add(mug);
+  gallery_->Remove("mug");
+  EXPECT_FALSE(gallery_->Add(mug).repeated);
+  gallery_->Rename("mug", "cup");
+  EXPECT_FALSE(gallery_->Add(mug).repeated);
+  EXPECT_EQ(gallery_->List().objects.size(), 2);
+}
+
+TEST_P(GalleryTest, RefusesAKeyThatWasUsedForOtherInput) {
+  Addition mug = AdditionOf("mug", 1, "key");
+  mug.input_digest = "one video";
+  gallery_->Add(mug);
+  mug.input_digest = "another";
+  EXPECT_THAT([&] { gallery_->Add(mug); }, Refuses(kAlreadyExists, "other input"));
 }
 
 TEST_P(GalleryTest, LeavesOutTheViewsThatAnObjectHasAlready) {

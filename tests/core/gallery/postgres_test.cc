@@ -1,3 +1,5 @@
+#include "core/gallery/postgres.h"
+
 #include <csignal>
 #include <future>
 
@@ -29,7 +31,7 @@ TEST_F(PostgresGallery, RefusesAForeignOrNewerSchema) {
   EXPECT_THAT([&] { OpenGallery(url_); }, Refuses(kFailedPrecondition, "not a Ventral gallery"));
   PostgresServer::Run(url_, "DROP TABLE ventral.notes");
   OpenGallery(url_);
-  PostgresServer::Run(url_, "UPDATE ventral.gallery SET format = 2");
+  PostgresServer::Run(url_, "UPDATE ventral.gallery SET format = 1000");
   EXPECT_THAT([&] { OpenGallery(url_); }, Refuses(kFailedPrecondition, "newer Ventral"));
 }
 
@@ -43,6 +45,23 @@ TEST_F(PostgresGallery, TheReleasedFormatOpensWhole) {
   EXPECT_EQ(object.views[1].turn_degrees, 120);
   EXPECT_FALSE(DecodeView(gallery->ReadView(object.views[2].id).value()).bgr.empty());
   EXPECT_EQ(gallery->Add(AdditionOf("箱", 1)).views_total, 4);
+}
+
+TEST_F(PostgresGallery, ProgramsThatShareAPooledSessionLeaveNothingInIt) {
+  const std::string pooled = SharedPostgres().Pooled(url_);
+  const auto server = OpenGallery(pooled);
+  server->Add(AdditionOf("mug", 1));
+  const auto trainer = OpenGallery(pooled, GalleryAccess::kReadOnly);
+  EXPECT_EQ(trainer->List().objects.size(), 1);
+  EXPECT_EQ(server->Add(AdditionOf("mug", 1)).views_total, 2);
+  EXPECT_EQ(sql::Postgres(pooled, "")
+                .Run("SELECT count(*) FROM pg_settings WHERE source = 'session' AND name <> "
+                     "'application_name'"),
+            0);
+
+  PostgresServer::Run(pooled, "SET search_path = public; SET default_transaction_read_only = on");
+  server->Add(AdditionOf("mug", 1));
+  EXPECT_EQ(trainer->Version(), 3);
 }
 
 TEST_F(PostgresGallery, NoErrorQuotesAPassword) {

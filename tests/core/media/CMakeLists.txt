@@ -1,1 +1,1 @@
-ventral_test(media ventral_media)
+ventral_test(media ventral_media ZLIB::ZLIB)

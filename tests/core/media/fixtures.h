@@ -65,14 +65,19 @@ class MediaTest : public testing::Test {
     return bytes.str();
   }
 
-  // Runs the ffmpeg program in the folder, where source.png holds `source`, to make `name`.
+  // Runs a command in the folder, with `name`, the file that it makes, as its last word.
+  std::filesystem::path Make(const std::string& words, const std::string& name) const {
+    const std::string command =
+        "cd '" + folder_.string() + "' && " + words + " " + name + " >/dev/null";
+    EXPECT_EQ(std::system(command.c_str()), 0) << command;
+    return Path(name);
+  }
+
+  // The same for the ffmpeg program, where source.png holds `source`.
   std::filesystem::path Ffmpeg(const std::string& arguments, const std::string& name,
                                const cv::Mat& source = Quadrants()) const {
     WriteImage(Path("source.png"), source);
-    const std::string command =
-        "cd '" + folder_.string() + "' && ffmpeg -nostdin -v error -y " + arguments + " " + name;
-    EXPECT_EQ(std::system(command.c_str()), 0) << command;
-    return Path(name);
+    return Make("ffmpeg -nostdin -v error -y " + arguments, name);
   }
 
  private:

@@ -1,7 +1,9 @@
 #include "core/media/image.h"
 
 #include <gtest/gtest.h>
+#include <lcms2.h>
 #include <rapidcheck/gtest.h>
+#include <zlib.h>
 
 #include <array>
 #include <cstdio>
@@ -30,6 +32,37 @@ std::string Exif(int orientation) {
 std::string WithExif(std::string jpeg, int orientation) {
   const std::string body = "Exif\0\0"s + Exif(orientation);
   return jpeg.insert(2, "\xFF\xE1\0"s + static_cast<char>(body.size() + 2) + body);
+}
+
+std::string BigEndian(uint32_t number) {
+  number = htobe32(number);
+  return {reinterpret_cast<const char*>(&number), sizeof(number)};
+}
+
+std::string PngChunk(const std::string& name, const std::string& body) {
+  const std::string checked = name + body;
+  return BigEndian(body.size()) + checked +
+         BigEndian(crc32(0, reinterpret_cast<const Bytef*>(checked.data()), checked.size()));
+}
+
+std::string WithProfile(std::string jpeg, cmsHPROFILE profile) {
+  cmsUInt32Number size = 0;
+  cmsSaveProfileToMem(profile, nullptr, &size);
+  std::string bytes(size, '\0');
+  cmsSaveProfileToMem(profile, bytes.data(), &size);
+  cmsCloseProfile(profile);
+  const std::string body = "ICC_PROFILE\0\1\1"s + bytes;
+  return jpeg.insert(2, "\xFF\xE2" + BigEndian(body.size() + 2).substr(2) + body);
+}
+
+// sRGB's primaries with red and blue swapped, so that ignoring the profile shows.
+cmsHPROFILE SwappedProfile() {
+  cmsHPROFILE profile = cmsCreate_sRGBProfile();
+  const cmsCIEXYZ red = *static_cast<cmsCIEXYZ*>(cmsReadTag(profile, cmsSigRedColorantTag));
+  const cmsCIEXYZ blue = *static_cast<cmsCIEXYZ*>(cmsReadTag(profile, cmsSigBlueColorantTag));
+  cmsWriteTag(profile, cmsSigRedColorantTag, &blue);
+  cmsWriteTag(profile, cmsSigBlueColorantTag, &red);
+  return profile;
 }
 
 std::string CustomJpeg(cv::Mat pixels, J_COLOR_SPACE space,
@@ -112,8 +145,7 @@ TEST_F(ImageTest, AllEightExifOrientationsComeOutUpright) {
 TEST_F(ImageTest, OrientationTurnsAlphaWithTheColors) {
   const cv::Mat stored = Noise({8, 5}, 4, 1);
   constexpr size_t kAfterHeader = 33;
-  const std::string exif = Exif(6);
-  const std::string chunk = "\0\0\0"s + static_cast<char>(exif.size()) + "eXIf" + exif + "crc.";
+  const std::string chunk = PngChunk("eXIf", Exif(6));
   const Image image = DecodeImage(EncodePng(stored).insert(kAfterHeader, chunk));
   cv::Mat expected;
   cv::Mat actual;
@@ -171,29 +203,101 @@ TEST_F(ImageTest, TooManyPixelsAreRefusedFromTheHeader) {
   const std::string side = {0x30, 0x30};  // 12336 in either byte order.
   std::string jpeg = EncodeJpeg(Quadrants());
   jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, side + side);
-  const std::string png = EncodePng(Quadrants()).replace(16, 8, "\0\0"s + side + "\0\0"s + side);
+  const std::string png =
+      EncodePng(Quadrants())
+          .replace(8, 25,
+                   PngChunk("IHDR", BigEndian(12336) + BigEndian(12336) + "\x08\x02\0\0\0"s));
   const std::string bmp =
       Read(Ffmpeg("-i source.png", "a.bmp")).replace(18, 8, side + "\0\0"s + side + "\0\0"s);
   const std::string webp = Read(Ffmpeg("-i source.png", "a.webp")).replace(26, 4, side + side);
-  for (const std::string& bytes : {jpeg, png, bmp, webp}) {
+  Ffmpeg("-i source.png -pix_fmt rgb24", "a.tiff");
+  const std::string tiff = Read(
+      Make("tiffset -s 256 12336 a.tiff && tiffset -s 278 12336 a.tiff && tiffset -s 257 12336",
+           "a.tiff"));
+  std::string heic = Read(Make("heif-enc source.png -o", "a.heic"));
+  heic.replace(heic.find("ispe") + 8, 8, BigEndian(12336) + BigEndian(12336));
+  for (const std::string& bytes : {jpeg, png, bmp, webp, tiff, heic}) {
     EXPECT_THAT([&] { DecodeImage(bytes); },
-                IsRefusedWith("12336 x 12336 pixels is above the limit"));
+                IsRefusedWith("12336 x 12336 pixels is above the limit"))
+        << bytes.substr(0, 12);
   }
 }
 
 TEST_F(ImageTest, HalfAFileIsRefusedInEveryFormat) {
-  for (const char* name : {"a.jpg", "a.png", "a.webp", "a.bmp", "a.tiff"}) {
+  for (const char* name : {"a.jpg", "a.png", "a.webp", "a.bmp", "a.tiff", "a.avif"}) {
     const std::string whole = Read(Ffmpeg("-i source.png", name, Noise({96, 96}, 3, 2)));
     EXPECT_THAT([&] { DecodeImage(whole.substr(0, whole.size() / 2)); }, IsRefusedWith("cut off"))
         << name;
   }
 }
 
-TEST_F(ImageTest, ATiffThatFfmpegWouldDecodeToBlackIsRefused) {
-  std::string tiff = Read(Ffmpeg("-i source.png -pix_fmt rgb24", "a.tiff"));
-  const std::string compression_entry = "\x03\x01\x03\0\x01\0\0\0"s;
-  tiff.replace(tiff.rfind(compression_entry) + compression_entry.size(), 2, "\x07\0"s);
-  EXPECT_THAT([&] { DecodeImage(tiff); }, IsRefusedWith("JPEG-compressed TIFF"));
+TEST_F(ImageTest, PhonesFormatsAndEveryLayoutOfTiffGiveTheSamePicture) {
+  const cv::Mat picture = Quadrants({160, 120});
+  Ffmpeg("-i source.png -pix_fmt rgb48be", "deep.png", picture);
+  Ffmpeg("-i source.png -pix_fmt rgb24 -compression_algo raw", "plain.tif", picture);
+  for (const auto& [command, name] : std::vector<std::pair<std::string, std::string>>{
+           {"heif-enc -q 90 source.png -o", "a.heic"},
+           {"heif-enc -q 90 -b 10 deep.png -o", "deep.heic"},
+           {"ffmpeg -nostdin -v error -i source.png -cpu-used 8 -pix_fmt yuv420p", "a.avif"},
+           {"tiffcp -t -w 32 -l 32 -c zip plain.tif", "tiled.tif"},
+           {"tiffcp -c jpeg -r 16 plain.tif", "jpeg.tif"},
+           {"tiffcp -8 -B -p separate plain.tif", "big.tif"}}) {
+    const Image image = ReadImage(Make(command, name));
+    EXPECT_TRUE(LooksLike(image.bgr, picture)) << name;
+    EXPECT_TRUE(image.alpha.empty()) << name;
+  }
+}
+
+TEST_F(ImageTest, ATiffIsTurnedUprightAndKeepsItsColorsUnderAlpha) {
+  cv::Mat stored;
+  cv::merge(std::vector{Quadrants(), cv::Mat(Quadrants().size(), CV_8U, 128)}, stored);
+  Ffmpeg("-i source.png -pix_fmt rgba", "a.tif", stored);
+  const Image image = ReadImage(Make("tiffset -s 274 6", "a.tif"));
+  cv::Mat expected;
+  cv::Mat actual;
+  cv::rotate(stored, expected, cv::ROTATE_90_CLOCKWISE);
+  cv::merge(std::vector{image.bgr, image.alpha}, actual);
+  EXPECT_TRUE(LooksLike(actual, expected, 1));
+}
+
+TEST_F(ImageTest, ARawFilesThumbnailIsNotTakenForItsPicture) {
+  Ffmpeg("-i source.png -pix_fmt rgb24", "a.tif");
+  const auto raw = Make("mv a.tif a.nef && tiffset -s 254 1", "a.nef");
+  EXPECT_THAT([&] { ReadImage(raw); }, IsRefusedWith("a.nef: camera raw images are not"));
+}
+
+TEST_F(ImageTest, AProfileIsHonoredInEveryFormatThatCarriesOne) {
+  cv::Mat swapped;
+  cv::cvtColor(Quadrants(), swapped, cv::COLOR_BGR2RGB);
+  const auto jpeg = Write("a.jpg", WithProfile(EncodeJpeg(swapped), SwappedProfile()));
+  for (const auto& file :
+       {jpeg, Ffmpeg("-i a.jpg", "a.png"), Make("heif-enc -q 90 a.jpg -o", "a.heic")})
+    EXPECT_TRUE(LooksLike(ReadImage(file).bgr, Quadrants())) << file;
+
+  cmsToneCurve* linear = cmsBuildGamma(nullptr, 1);
+  const std::string gray =
+      WithProfile(EncodeJpeg(cv::Mat(8, 8, CV_8U, 55)), cmsCreateGrayProfile(cmsD50_xyY(), linear));
+  cmsFreeToneCurve(linear);
+  EXPECT_TRUE(LooksLike(DecodeImage(gray).bgr, cv::Mat(8, 8, CV_8UC3, cv::Scalar::all(128)), 1));
+}
+
+TEST_F(ImageTest, AnSrgbOrDamagedProfileChangesNothing) {
+  const std::string plain = EncodeJpeg(Noise({32, 32}, 3, 1));
+  std::string damaged = WithProfile(plain, SwappedProfile());
+  damaged.replace(damaged.find("acsp"), 4, "oops");
+  for (const std::string& jpeg : {WithProfile(plain, cmsCreate_sRGBProfile()), damaged})
+    EXPECT_TRUE(LooksLike(DecodeImage(jpeg).bgr, DecodeImage(plain).bgr, 0));
+}
+
+TEST_F(ImageTest, AJpegMayLackItsEndMarkerAndNothingElse) {
+  const cv::Mat pixels = Noise({24, 16}, 3, 3);
+  for (const std::string& whole :
+       {EncodeJpeg(pixels), CustomJpeg(pixels, JCS_EXT_BGR, jpeg_simple_progression)}) {
+    EXPECT_TRUE(
+        LooksLike(DecodeImage(whole.substr(0, whole.size() - 2)).bgr, DecodeImage(whole).bgr, 0));
+    for (size_t size = 3; size < whole.size() - 3; ++size)
+      EXPECT_THAT([&] { DecodeImage(whole.substr(0, size)); }, IsRefusedWith("cut off")) << size;
+  }
 }
 
 TEST_F(ImageTest, StrayBytesBetweenJpegMarkersAreForgiven) {
@@ -203,8 +307,8 @@ TEST_F(ImageTest, StrayBytesBetweenJpegMarkersAreForgiven) {
 }
 
 TEST_F(ImageTest, ARefusalNamesTheFileAndTheCause) {
-  EXPECT_THAT([&] { ReadImage(Write("a.jpg", "\0\0\0\x18"s + "ftypheic")); },
-              IsRefusedWith("a.jpg: HEIC images are not supported"));
+  EXPECT_THAT([&] { ReadImage(Write("a.jpg", "GIF89a")); },
+              IsRefusedWith("a.jpg: GIF images are not supported"));
   EXPECT_THAT([&] { ReadImage(Write("b.jpg", "notes")); }, IsRefusedWith("not an image"));
   EXPECT_THAT([&] { ReadImage(Write("c.jpg", "")); }, IsRefusedWith("c.jpg: the file is empty"));
   EXPECT_THAT([&] { ReadImage(Path("d.jpg")); }, IsRefusedWith("d.jpg: No such file"));

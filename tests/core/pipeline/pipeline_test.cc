@@ -4,6 +4,7 @@
 #include <future>
 
 #include "core/media/image.h"
+#include "core/pipeline/passage.h"
 #include "core/recognition/glance.h"
 #include "core/recognition/index_loader.h"
 #include "tests/support/process.h"
@@ -43,7 +44,25 @@ TEST_F(PipelineTest, ALargeJpegIsAnsweredInItsOwnPixelsThoughDecodedSmaller) {
   Pipeline pipeline({.threads = 1});
   const FrameResult result = Submit(pipeline, jpeg).get();
   EXPECT_EQ(result.size, scene.bgr.size());
-  EXPECT_GT(Overlap(result.answer.detections.at(0).box, scene.box), 0.9);
+  const Detection& found = result.answer.detections.at(0);
+  EXPECT_GT(Overlap(found.box, scene.box), 0.9);
+  const cv::Mat half = DecodeImage(jpeg, scene.bgr.cols / 2).bgr;
+  ASSERT_EQ(half.cols, 961);
+  EXPECT_EQ(found.score, Look(index_, half).detections.at(0).score);
+}
+
+TEST_F(PipelineTest, AJpegIsNeverReducedBelowWhatItsSmallestObjectNeeds) {
+  const Scene scene =
+      ComposeScene({.solid = 1, .size = 200, .center = {1203, 500}, .frame = {3840, 800}});
+  const std::string jpeg = EncodeJpeg(scene.bgr);
+  Query query;
+  query.min_size = 154;
+  EXPECT_EQ(AnswerPicture(index_, jpeg, query).detections.at(0).score,
+            Look(index_, DecodeImage(jpeg).bgr, query).detections.at(0).score);
+  for (const int min_size : {193, 400, 1600, 100'000}) {
+    query.min_size = min_size;
+    EXPECT_NO_THROW(AnswerPicture(index_, jpeg, query)) << min_size;
+  }
 }
 
 TEST_F(PipelineTest, AnswersAsASingleLookDoesAndTimesEachStage) {

@@ -114,6 +114,43 @@ TEST(Recognize, TwinsThatCannotBeToldApartShareTheScore) {
   EXPECT_GT(best.runner_up->score, 0.3);
 }
 
+TEST(Recognize, NoTwinIsReportedWithConfidenceHoweverCrowdedTheFrame) {
+  Index::Objects objects = SolidsIndex()->objects();
+  for (int i = 1; i <= kSolids; ++i) objects.push_back(KnowSolid("twin " + std::to_string(i), i));
+  const auto twins = std::make_shared<const Index>(testing::ShippedModel(), objects, 1);
+  for (int seed = 0; seed < 12; ++seed) {
+    cv::Mat frame = Room(seed);
+    for (int i = 0; i <= seed; ++i) {
+      const cv::Point center(80 + i % 4 * 160, 80 + i / 4 * 160);
+      Show(1 + (seed + i) % kSolids, Pose::Similar(140, 7 * seed, center), frame, 25 * (seed + i));
+    }
+    const auto found = Look(twins, frame, Asking([](Query& q) { q.threshold = 0.3; })).detections;
+    EXPECT_FALSE(found.empty());
+    for (const Detection& detection : found) {
+      EXPECT_LT(detection.score, 0.7) << seed << ' ' << detection.box;
+      EXPECT_TRUE(detection.runner_up) << seed << ' ' << detection.box;
+    }
+  }
+  for (int solid = 1; solid <= kSolids; ++solid) {
+    cv::Mat frame = GenerateBackdrop({200, 200}, solid);
+    Show(solid, Pose::Similar(170, 5, {100, 100}), frame);
+    const Query classify = Asking([](Query& q) { q.task = Query::Task::kClassify; });
+    EXPECT_LT(Look(twins, frame, classify).ranking.at(0).score, 0.7) << solid;
+  }
+}
+
+TEST(Recognize, ARegionIsClippedToTheFrameAndSetsTheSmallestSize) {
+  cv::Mat frame = Room();
+  const cv::Rect small = Show(2, Pose::Similar(52, 0, {560, 400}), frame);
+  const auto found = Look(SolidsIndex(), frame, Asking([](Query& q) {
+                            q.region = {440, 280, INT_MAX, 900};
+                            q.labels = {"2 "};
+                          }))
+                         .detections;
+  ASSERT_EQ(found.size(), 1);
+  EXPECT_GT(Overlap(found[0].box, small), 0.7);
+}
+
 TEST(Recognize, ARegionLabelsAndASmallerSizeChangeWhatIsFound) {
   cv::Mat frame = Room();
   Show(1, Pose::Similar(150, 0, {120, 200}), frame);
@@ -199,7 +236,7 @@ TEST(Glance, RefusesAQueryByNamingItsField) {
   EXPECT_THAT(looking([](Query& q) { q.threshold = NAN; }), Refuses(kInvalid, "threshold"));
   EXPECT_THAT(looking([](Query& q) { q.min_size = 3; }), Refuses(kInvalid, "min_size"));
   EXPECT_THAT(looking([](Query& q) {
-                q.region = {9, 0, INT_MAX, 9};
+                q.region = {4000, 0, INT_MAX, 9};
               }),
               Refuses(kInvalid, "region"));
   EXPECT_THAT(looking([](Query& q) { q.labels = {"x"}; }),

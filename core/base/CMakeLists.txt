@@ -1,0 +1,1 @@
+ventral_library(base)

@@ -1,0 +1,1 @@
+ventral_test(base ventral_base)
