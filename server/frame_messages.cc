@@ -37,10 +37,12 @@ FrameJob ToJob(const v1::Frame& frame, const v1::SearchOptions& options,
                std::optional<int> usual_min_size) {
   FrameJob job;
   if (frame.has_image()) {
-    job.picture = EncodedPicture{frame.image()};
+    job.picture = EncodedPicture{frame.image(), frame.bayer_encoding()};
   } else if (frame.has_raw()) {
     const v1::RawImage& raw = frame.raw();
-    job.picture = RawPicture{raw.data(), raw.width(), raw.height(), raw.step(), raw.encoding()};
+    const std::endian order = raw.is_bigendian() ? std::endian::big : std::endian::little;
+    job.picture =
+        RawPicture{raw.data(), raw.width(), raw.height(), raw.step(), raw.encoding(), order};
   } else {
     throw Error(Error::Code::kInvalidArgument, "the request has no frame.image or frame.raw");
   }

@@ -88,10 +88,11 @@ class StreamCall final : public StreamReactor, public std::enable_shared_from_th
 
     const auto frame = std::make_shared<v1::Frame>(std::move(*request_.mutable_frame()));
     Timestamp time = Timestamp::clock::now();
+    if (pushed_ == 0) first_arrival_ = time;
     FrameJob job;
     Quota::Lease lease;
     try {
-      if (frame->has_timestamp()) time = ToTime(frame->timestamp());
+      if (frame->has_timestamp()) time = TimeOf(frame->timestamp(), time);
       lease = recognizer_.stream_bytes.Take(frame->ByteSizeLong());
       job = ToJob(*frame, options_, recognizer_.min_size);
     } catch (const Error& error) {
@@ -105,6 +106,13 @@ class StreamCall final : public StreamReactor, public std::enable_shared_from_th
     };
     stream_->Push(std::move(job), time);
     if (!lossless_) ReadNext();
+  }
+
+  // ROS leaves a stamp at zero for "unknown", and then arrivals tell the time. They count from the
+  // first, because a film's first frame is stamped zero too, and its second must come after it.
+  Timestamp TimeOf(const google::protobuf::Timestamp& stamp, Timestamp arrival) const {
+    const Timestamp time = ToTime(stamp);
+    return time == Timestamp() ? time + (arrival - first_arrival_) : time;
   }
 
   void Send(uint64_t number, v1::RecognizeStreamResponse response) {
@@ -135,6 +143,7 @@ class StreamCall final : public StreamReactor, public std::enable_shared_from_th
   std::shared_ptr<FrameStream> stream_;
   bool lossless_ = false;
   uint64_t pushed_ = 0;
+  Timestamp first_arrival_;
 
   std::mutex mutex_;
   std::deque<v1::RecognizeStreamResponse> outbox_;  // The first is being written.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -16,6 +17,7 @@ namespace ventral {
 
 struct EncodedPicture {
   std::string_view bytes;
+  std::string_view bayer_encoding = {};  // Set if the picture is a mosaic.
 };
 
 // Laid out as in ROS's sensor_msgs/Image.
@@ -25,6 +27,7 @@ struct RawPicture {
   int height = 0;
   int step = 0;
   std::string_view encoding;
+  std::endian byte_order = std::endian::little;
 };
 
 struct StageTimes {

@@ -4,6 +4,7 @@
 
 #include "core/current_error.h"
 #include "core/media/image.h"
+#include "core/media/raw_pixels.h"
 #include "core/pipeline/reduction.h"
 
 namespace ventral {
@@ -59,10 +60,16 @@ void Passage::Work(Stage stage) {
 
 void Passage::Decode() {
   if (const auto* raw = std::get_if<RawPicture>(&job_.picture)) {
-    bgr_ = ConvertRawPixels(raw->data, raw->width, raw->height, raw->step, raw->encoding);
+    bgr_ = ConvertRawPixels(raw->data, raw->width, raw->height, raw->step, raw->encoding,
+                            raw->byte_order);
     result_.size = bgr_.size();
   } else if (const auto* bgr = std::get_if<cv::Mat>(&job_.picture)) {
     bgr_ = *bgr;
+    result_.size = bgr_.size();
+  } else if (const auto& file = std::get<EncodedPicture>(job_.picture);
+             !file.bayer_encoding.empty()) {
+    // Decoding at a reduced size would mix the colors of the mosaic.
+    bgr_ = Demosaic(DecodeImage(file.bytes).bgr, file.bayer_encoding);
     result_.size = bgr_.size();
   } else {
     const std::string_view bytes = std::get<EncodedPicture>(job_.picture).bytes;

@@ -9,8 +9,9 @@
 // The input is a width, a height, a step and an encoding, and then the pixels.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   constexpr std::array kEncodings = {
-      "bgr8", "rgb8", "bgra8",       "rgba8",       "mono8",       "mono16",      "yuyv", "uyvy",
-      "nv12", "nv21", "bayer_rggb8", "bayer_bggr8", "bayer_gbrg8", "bayer_grbg8", "other"};
+      "bgr8", "rgb8",  "bgra8",  "rgba8",        "mono8",       "mono16",      "yuyv",
+      "uyvy", "nv12",  "nv21",   "bayer_rggb8",  "bayer_bggr8", "bayer_gbrg8", "bayer_grbg8",
+      "8UC3", "rgb16", "bgra16", "bayer_rggb16", "other"};
   std::array<int32_t, 4> fields{};
   if (size < sizeof(fields)) return 0;
   std::memcpy(fields.data(), data, sizeof(fields));
