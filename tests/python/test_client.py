@@ -1,9 +1,9 @@
 import array
 import asyncio
-import inspect
 import itertools
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -13,50 +13,6 @@ import pytest
 
 import ventral
 from programs import ROOT, generate, run, server
-
-
-class Awaited:
-    """An AsyncClient behind Client's interface, so that each test runs on both."""
-
-    def __init__(self, *arguments, **keywords):
-        self.runner = asyncio.Runner()
-        self.client = ventral.AsyncClient(*arguments, **keywords)
-
-    def __getattr__(self, name):
-        async def step(items):
-            return await anext(items, None)
-
-        def call(*arguments, **keywords):
-            started = getattr(self.client, name)(*arguments, **keywords)
-            if inspect.isasyncgen(started):
-                return iter(lambda: self.runner.run(step(started)), None)
-            return self.runner.run(started)
-
-        return call
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory, turn):
-    with server(tmp_path_factory.mktemp("server") / "gallery.db") as (address, _):
-        ventral.Client(address).enroll("vase", turn, max_views=12)
-        yield address
-
-
-@pytest.fixture(params=[ventral.Client, Awaited])
-def connect(request):
-    return request.param
-
-
-@pytest.fixture
-def client(connect, address):
-    client = connect(address)
-    yield client
-    client.close()
-
-
-@pytest.fixture(scope="module")
-def scene(tmp_path_factory):
-    return generate("scene", tmp_path_factory.mktemp("scene") / "vase.png", 1)
 
 
 def ros(**fields):
@@ -111,6 +67,62 @@ def test_a_ros_header_comes_back_to_the_nanosecond(client, scene):
     assert (result.frame_id, result.timestamp_ns) == ("wrist", 1_700_000_000_123_456_789)
     message.header.stamp = SimpleNamespace(secs=5, nsecs=6)
     assert client.recognize(message).timestamp_ns == 5_000_000_006
+    message.header.stamp = SimpleNamespace(sec=0, nanosec=0)
+    assert client.recognize(message).timestamp_ns is None
+
+
+def raw(pixels, encoding, **fields):
+    height, width = pixels.shape[:2]
+    data = pixels.tobytes()
+    return ros(
+        width=width, height=height, step=len(data) // height, encoding=encoding, data=data, **fields
+    )
+
+
+def test_cv_bridges_names_and_sixteen_bit_color_give_the_answer_of_bgr8(client, scene):
+    bgr = cv2.imread(str(scene))
+    deep = bgr.astype(np.uint16) * 256
+    expected = client.classify(scene).ranking
+    for picture, color in [
+        (raw(bgr, "8UC3"), "bgr"),
+        (raw(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGBA), "8UC4"), "rgb"),
+        (deep, "bgr"),
+        (raw(deep[:, :, ::-1] // 16, "16UC3"), "rgb"),
+        (raw(deep.astype(">u2"), "bgr16", is_bigendian=1), None),
+    ]:
+        assert client.classify(picture, color=color).ranking == expected
+    assert (
+        client.classify(raw(bgr[:, :, 1], "8UC1")).ranking == client.classify(bgr[:, :, 1]).ranking
+    )
+    with pytest.raises(ventral.InvalidInput, match="color="):
+        client.classify(raw(bgr, "8UC3"))
+
+
+def test_a_compressed_mosaic_is_searched_in_color_however_large(client, scene):
+    bgr = cv2.resize(cv2.imread(str(scene)), None, fx=4, fy=4)
+    mosaic = bgr[:, :, 1].copy()
+    mosaic[::2, ::2], mosaic[1::2, 1::2] = bgr[::2, ::2, 2], bgr[1::2, 1::2, 0]
+    jpeg = cv2.imencode(".jpg", mosaic)[1]
+    decoded = raw(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE), "bayer_rggb8")
+    expected = client.recognize(decoded, min_size=400).detections
+    assert [found.label for found in expected] == ["vase"]
+    for stored in "", " bayer_rggb8":
+        message = ros(format=f"bayer_rggb8; jpeg compressed{stored}", data=jpeg.tobytes())
+        assert client.recognize(message, min_size=400).detections == expected
+    with pytest.raises(ventral.InvalidInput, match="convert bayer_rggb8"):
+        client.enroll("mosaic", message)
+    colored = ros(format="bayer_rggb8; png compressed bgr8", data=scene.read_bytes())
+    assert client.recognize(colored).detections == client.recognize(scene).detections
+
+
+def test_what_has_left_is_forgotten_though_every_stamp_is_zero(client, scene):
+    def frames():
+        yield from [ventral.Frame(scene, timestamp_ns=0)] * 3
+        time.sleep(1)
+        yield ventral.Frame(np.zeros((480, 640), np.uint8), timestamp_ns=0)
+
+    results = list(client.stream(frames(), lossless=True))
+    assert [len(result.detections) for result in results[2:]] == [1, 0]
 
 
 def test_errors_say_what_to_do(client, scene):
@@ -186,6 +198,36 @@ def test_an_object_is_previewed_enrolled_renamed_moved_and_removed(client, tmp_p
     assert client.import_object(exported).views_total == 5
     assert client.info().objects == 2
     client.remove("杯子")
+
+
+def test_asynchronous_callbacks_are_awaited_or_refused(address, scene):
+    async def note(step):
+        await asyncio.sleep(0)
+        progress.append(step)
+
+    async def decline(_report):
+        await asyncio.sleep(0)
+        return False
+
+    async def agree(_report):
+        return True
+
+    def enroll(client, **callbacks):
+        return client.enroll("can", scene, box=(220, 200, 200, 210), **callbacks)
+
+    progress, blocking, awaited = [], ventral.Client(address), ventral.AsyncClient(address)
+    assert asyncio.run(enroll(awaited, on_progress=note, confirm=decline)).receipt is None
+    assert progress[-1] == ventral.Progress("done", 1)
+    for callbacks in (
+        {"confirm": decline},
+        {"confirm": lambda report: decline(report)},
+        {"on_progress": note},
+    ):
+        with pytest.raises(ventral.InvalidInput, match="AsyncClient"):
+            enroll(blocking, **callbacks)
+    assert [entry.label for entry in blocking.objects()] == ["vase"]
+    assert asyncio.run(enroll(awaited, confirm=agree)).receipt.views_added == 1
+    blocking.remove("can")
 
 
 def test_an_array_enrolls_as_its_file_in_a_folder_does(client, tmp_path):

@@ -21,14 +21,20 @@ def generate(kind, path, *numbers):
 
 
 @contextmanager
-def serving(program, *arguments):
-    """Gives the address that ends the program's first line, and the process."""
-    command = [BUILD / "bin" / program, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+def started(command, **options):
+    """Kills it in the end, as Popen alone would wait for it past a test's deadline."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
         try:
-            yield process.stdout.readline().split()[-1], process
+            yield process
         finally:
             process.kill()
+
+
+@contextmanager
+def serving(program, *arguments):
+    """Gives the address that ends the program's first line, and the process."""
+    with started([BUILD / "bin" / program, *map(str, arguments)]) as process:
+        yield process.stdout.readline().split()[-1], process
 
 
 def server(gallery, *flags, listen="127.0.0.1:0"):

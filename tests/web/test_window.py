@@ -4,7 +4,7 @@ import subprocess
 import cv2
 import numpy as np
 
-from programs import BUILD, run
+from programs import BUILD, run, started
 
 LABEL_BGR = (255, 200, 108)
 
@@ -20,13 +20,11 @@ def test_watch_shows_a_window_with_the_box(site, turn):
         grab = ["ffmpeg", "-v", "error", "-y", "-f", "x11grab", "-draw_mouse", "0", "-i", display]
         marked = 0
         try:
-            with subprocess.Popen(
-                command, env=os.environ | {"DISPLAY": display}, stdout=subprocess.PIPE
-            ) as watch:
+            with started(command, env=os.environ | {"DISPLAY": display}) as watch:
                 while marked < 1000 and watch.poll() is None:
                     subprocess.run([*grab, "-frames:v", "1", shot], check=True)
                     marked = np.all(cv2.imread(str(shot)) == LABEL_BGR, axis=2).sum()
-                assert watch.communicate()[0] == b""
+                assert watch.communicate()[0] == ""
         finally:
             xvfb.terminate()
     assert watch.returncode == 0

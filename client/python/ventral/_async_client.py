@@ -6,6 +6,9 @@ the error of the next write.
 
 import asyncio
 import functools
+import inspect
+import queue
+import weakref
 from collections.abc import (
     AsyncGenerator,
     AsyncIterable,
@@ -13,7 +16,6 @@ from collections.abc import (
     Callable,
     Coroutine,
     Iterable,
-    Iterator,
     Sequence,
 )
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -24,9 +26,9 @@ from . import _calls as calls
 from . import _replies as replies
 from ._api import bind
 from ._channel import Connected
-from ._errors import translated
 from ._frames import Color, Frame, Picture
 from ._results import CameraNews, Enrollment, Result
+from ._sources import to_async_source
 from ._upload import Upload
 
 P = ParamSpec("P")
@@ -45,26 +47,19 @@ async def _each(call: replies.Replies[T]) -> AsyncGenerator[T, None]:
         thread.shutdown(wait=False)
 
 
-def _blocking(items: AsyncIterable[T], loop: asyncio.AbstractEventLoop) -> Iterator[T]:
-    """For gRPC's thread, which takes the frames."""
-    iterator = aiter(items)
-
-    async def step() -> list[T]:
-        async for item in iterator:
-            return [item]
-        return []
-
-    while box := asyncio.run_coroutine_threadsafe(step(), loop).result():
-        yield box[0]
-
-
 def _awaitable(
     describe: Callable[P, calls.Call[T]],
 ) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, T]]:
     @functools.wraps(describe, assigned=("__name__", "__doc__"))
     async def method(client: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
         call = describe(*args, **kwargs)
-        pending = bind(client._channel.unary_unary, call.method).future(
+        connection = client._connection
+        channel = (
+            await asyncio.to_thread(connection.channel)
+            if connection.needs_look_up
+            else connection.channel()
+        )
+        pending = bind(channel.unary_unary, call.method).future(
             call.request(), timeout=client._timeout
         )
         done: Future[None] = Future()
@@ -74,7 +69,7 @@ def _awaitable(
             await asyncio.wrap_future(done)
         finally:
             pending.cancel()
-        with translated():
+        with connection.translated():
             return call.read(pending.result())
 
     return method
@@ -85,10 +80,13 @@ def _enrolling(
 ) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, Enrollment]]:
     async def method(client: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> Enrollment:
         upload = describe(*args, **kwargs)
-        with upload.start(client._channel) as call:
+        with upload.start(client._connection) as call:
             async with aclosing(_each(call)) as received:
                 async for reply in received:
-                    upload.take(reply)
+                    answer = upload.take(reply)
+                    while inspect.isawaitable(answer):
+                        answer = await answer
+                    upload.respond(reply, answer)
         return upload.outcome
 
     method.__doc__ = Upload.__init__.__doc__
@@ -114,7 +112,10 @@ class AsyncClient(Connected):
 
     def stream(
         self,
-        frames: "Iterable[Picture | Frame] | AsyncIterable[Picture | Frame]",
+        frames: """(
+            Iterable[Picture | Frame] | AsyncIterable[Picture | Frame]
+            | asyncio.Queue[Any] | queue.Queue[Any] | queue.SimpleQueue[Any]
+        )""",
         *,
         color: Color | None = None,
         lossless: bool = False,
@@ -125,28 +126,28 @@ class AsyncClient(Connected):
         labels: Sequence[str] = (),
     ) -> AsyncIterator[Result]:
         """As `Client.stream`, and `frames` can be asynchronous."""
-        if isinstance(frames, AsyncIterable):
-            frames = _blocking(frames, asyncio.get_running_loop())
-        return _each(
-            replies.stream(
-                self._channel,
-                frames,
-                color=color,
-                lossless=lossless,
-                tracking=tracking,
-                threshold=threshold,
-                region=region,
-                min_size=min_size,
-                labels=labels,
-            )
+        call = replies.stream(
+            self._connection,
+            to_async_source(frames, self._unfinished),
+            color=color,
+            lossless=lossless,
+            tracking=tracking,
+            threshold=threshold,
+            region=region,
+            min_size=min_size,
+            labels=labels,
         )
+        results = _each(call)
+        # After a `break`, asyncio closes the generator only some turns later, a frame too late.
+        weakref.finalize(results, call.cancel)
+        return results
 
     def watch(self, camera: str, *, include_frame: bool = False) -> AsyncIterator[CameraNews]:
         """As `Client.watch`."""
-        return _each(replies.watch(self._channel, camera, include_frame))
+        return _each(replies.watch(self._connection, camera, include_frame))
 
     async def close(self) -> None:
-        self._channel.close()
+        self._connection.close()
 
     async def __aenter__(self) -> "AsyncClient":
         return self

@@ -2,30 +2,31 @@
 
 import json
 import os
-import socket
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
 import grpc
 
 from ._api import service_of
-from ._errors import InvalidInput, Unavailable
+from ._connection import Connection
+from ._errors import InvalidInput
+from ._sources import Unfinished
 
 File: TypeAlias = "str | os.PathLike[str] | None"
 
 _MESSAGE_BYTES = 64 << 20
+_SILENCE_MS = 10_000  # A silent server is pinged after this long, and given up after as long again.
+# Not Enroll, which repeats itself: gRPC never ends a stream whose retry finds no server.
 _SAFE_TO_REPEAT = (
-    "Recognize Classify GetServerInfo ListCameras "
-    "Enroll ListObjects GetObject ExportObject ImportObject"
+    "Recognize Classify GetServerInfo ListCameras ListObjects GetObject ExportObject ImportObject"
 )
 _RETRY = {
     "maxAttempts": 5,
     "initialBackoff": "0.02s",
     "maxBackoff": "0.2s",
     "backoffMultiplier": 2,
-    "retryableStatusCodes": ["UNAVAILABLE"],
+    "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"],  # A stopping server gives either.
 }
 _CONFIG = {
     "loadBalancingConfig": [{"round_robin": {}}],
@@ -42,8 +43,11 @@ _OPTIONS = {
     "grpc.per_rpc_retry_buffer_size": _MESSAGE_BYTES,
     "grpc.initial_reconnect_backoff_ms": 100,
     "grpc.max_reconnect_backoff_ms": 2000,
-    "grpc.keepalive_time_ms": 10_000,
-    "grpc.keepalive_timeout_ms": 10_000,
+    # A rollout can replace every address within gRPC's own 30 s. It asks only after a loss.
+    "grpc.dns_min_time_between_resolutions_ms": 1000,
+    "grpc.keepalive_time_ms": _SILENCE_MS,
+    "grpc.keepalive_timeout_ms": _SILENCE_MS,
+    "grpc.http2.ping_timeout_ms": _SILENCE_MS,  # Newer gRPC goes by this one.
     "grpc.http2.max_pings_without_data": 0,
     "grpc.enable_http_proxy": 0,  # A web proxy should not be sent camera frames.
 }
@@ -55,20 +59,6 @@ def _read(path: File, variable: str) -> bytes | None:
         return Path(path).read_text("utf-8-sig").encode() if path else None
     except OSError as error:  # Not quoted: the secret itself may have been given for a path.
         raise InvalidInput(f"cannot read the file for {variable}: {error.strerror}") from None
-
-
-def _numeric(addresses: list[str]) -> str:
-    """gRPC takes only a numeric list. A replica that is down may have lost its name."""
-    found = []
-    for address in addresses:
-        host, _, port = address.strip().rpartition(":")
-        if not (host and port.isdigit()):
-            raise InvalidInput(f"{address!r} is not HOST:PORT")
-        with suppress(OSError):
-            found.append(f"{socket.gethostbyname(host)}:{port}")
-    if not found:
-        raise Unavailable(f"none of {addresses} has an IPv4 address")
-    return "ipv4:" + ",".join(found)
 
 
 class Connected:
@@ -94,11 +84,8 @@ class Connected:
         """
         server = server or os.environ.get("VENTRAL_SERVER") or "127.0.0.1:50051"
         addresses = server.split(",") if isinstance(server, str) else list(server)
-        target, options = addresses[0], dict(_OPTIONS)
-        if len(addresses) > 1:
-            target = _numeric(addresses)
-            options["grpc.default_authority"] = addresses[0]  # For TLS.
         self._timeout = timeout
+        self._unfinished: Unfinished = {}
 
         roots, chain = _read(ca, "VENTRAL_CA"), _read(cert, "VENTRAL_CERT")
         token = (
@@ -112,7 +99,10 @@ class Connected:
                 raise InvalidInput(
                     "credentials are sent only over TLS: pass the server's certificate as ca="
                 )
-            self._channel = grpc.insecure_channel(target, list(options.items()))
+            self._connection = Connection(
+                addresses,
+                lambda target, more: grpc.insecure_channel(target, list((_OPTIONS | more).items())),
+            )
             return
         private = _read(key, "VENTRAL_KEY")
         if bool(chain) != bool(private):
@@ -122,4 +112,9 @@ class Connected:
             credentials = grpc.composite_channel_credentials(
                 credentials, grpc.access_token_call_credentials(tokens[0])
             )
-        self._channel = grpc.secure_channel(target, credentials, list(options.items()))
+        self._connection = Connection(
+            addresses,
+            lambda target, more: grpc.secure_channel(
+                target, credentials, list((_OPTIONS | more).items())
+            ),
+        )

@@ -1,28 +1,34 @@
 """The blocking client."""
 
 import functools
-from collections.abc import Callable, Iterator
+import inspect
+import queue
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from . import _calls as calls
 from . import _replies as replies
 from ._api import bind
 from ._channel import Connected
-from ._errors import translated
-from ._results import CameraNews, Enrollment
+from ._errors import InvalidInput
+from ._frames import Color, Frame, Picture
+from ._results import CameraNews, Enrollment, Result
+from ._sources import to_source
 from ._upload import Upload
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_NEEDS_ASYNC = "an async on_progress or confirm needs an AsyncClient"
 
 
 def _blocking(describe: Callable[P, calls.Call[T]]) -> Callable[Concatenate["Client", P], T]:
     @functools.wraps(describe, assigned=("__name__", "__doc__"))
     def method(client: "Client", /, *args: P.args, **kwargs: P.kwargs) -> T:
         call = describe(*args, **kwargs)
-        with translated():
+        with client._connection.translated():
             return call.read(
-                bind(client._channel.unary_unary, call.method)(
+                bind(client._connection.channel().unary_unary, call.method)(
                     call.request(), timeout=client._timeout
                 )
             )
@@ -30,25 +36,25 @@ def _blocking(describe: Callable[P, calls.Call[T]]) -> Callable[Concatenate["Cli
     return method
 
 
+def _not_awaitable(answer: object) -> object:
+    """A coroutine is true, and would pass for consent."""
+    if inspect.iscoroutine(answer):
+        answer.close()
+        raise InvalidInput(_NEEDS_ASYNC)
+    return answer
+
+
 def _enrolling(describe: Callable[P, Upload]) -> Callable[Concatenate["Client", P], Enrollment]:
     def method(client: "Client", /, *args: P.args, **kwargs: P.kwargs) -> Enrollment:
+        if any(map(inspect.iscoroutinefunction, kwargs.values())):
+            raise InvalidInput(_NEEDS_ASYNC)
         upload = describe(*args, **kwargs)
-        with upload.start(client._channel) as call:
+        with upload.start(client._connection) as call:
             for reply in call:
-                upload.take(reply)
+                upload.respond(reply, _not_awaitable(upload.take(reply)))
         return upload.outcome
 
     method.__doc__ = Upload.__init__.__doc__
-    return method
-
-
-def _streaming(
-    start: Callable[Concatenate[Any, P], replies.Replies[T]],
-) -> Callable[Concatenate["Client", P], Iterator[T]]:
-    def method(client: "Client", /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
-        yield from start(client._channel, *args, **kwargs)
-
-    method.__doc__ = start.__doc__
     return method
 
 
@@ -68,14 +74,42 @@ class Client(Connected):
     export_object = _blocking(calls.export_object)
     import_object = _blocking(calls.import_object)
     enroll = _enrolling(Upload)
-    stream = _streaming(replies.stream)
+
+    def stream(
+        self,
+        frames: "Iterable[Picture | Frame] | queue.Queue[Any] | queue.SimpleQueue[Any]",
+        *,
+        color: Color | None = None,
+        lossless: bool = False,
+        tracking: bool = True,
+        threshold: float | None = None,
+        region: calls.Region | None = None,
+        min_size: int | None = None,
+        labels: Sequence[str] = (),
+    ) -> Generator[Result, None, None]:
+        """Searches and tracks frames, which another thread takes from an iterable or a queue.
+
+        None ends a queue. Unless `lossless`, frames that the server cannot keep up with are
+        dropped. A frame that cannot be searched raises, which ends the stream.
+        """
+        yield from replies.stream(
+            self._connection,
+            to_source(frames, self._unfinished),
+            color=color,
+            lossless=lossless,
+            tracking=tracking,
+            threshold=threshold,
+            region=region,
+            min_size=min_size,
+            labels=labels,
+        )
 
     def watch(self, camera: str, *, include_frame: bool = False) -> Iterator[CameraNews]:
         """Each result and each failure of one of the server's cameras, without end."""
-        yield from replies.watch(self._channel, camera, include_frame)
+        yield from replies.watch(self._connection, camera, include_frame)
 
     def close(self) -> None:
-        self._channel.close()
+        self._connection.close()
 
     def __enter__(self) -> "Client":
         return self

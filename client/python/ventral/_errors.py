@@ -1,9 +1,5 @@
 """What can go wrong, each with the server's cause and what to do about it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
-
 import grpc
 
 
@@ -42,6 +38,8 @@ _KINDS: dict[str, tuple[type[Error], str]] = {
     "RESOURCE_EXHAUSTED": (LimitExceeded, ""),
     "UNAUTHENTICATED": (AccessDenied, "from Python, pass token= or token_file="),
     "PERMISSION_DENIED": (AccessDenied, ""),
+    "UNAVAILABLE": (Unavailable, ""),
+    "CANCELLED": (Unavailable, "the server may be stopping"),
     "DEADLINE_EXCEEDED": (Unavailable, "try again, or pass a longer timeout="),
     "UNIMPLEMENTED": (Error, "check that this is a Ventral server, and not older than this client"),
 }
@@ -49,16 +47,7 @@ _KINDS: dict[str, tuple[type[Error], str]] = {
 
 def to_error(code: int, cause: str) -> Error:
     name = next(status.name for status in grpc.StatusCode if status.value[0] == code)
-    kind, advice = _KINDS.get(name, (Unavailable if name == "UNAVAILABLE" else Error, ""))
+    kind, advice = _KINDS.get(name, (Error, ""))
     if kind is Unavailable and "last error" in cause:
         advice = "check that ventral-server runs there, and give ca= exactly if it uses TLS"
     return kind(f"{cause} ({advice})" if advice else cause)
-
-
-@contextmanager
-def translated() -> Iterator[None]:
-    try:
-        yield
-    except grpc.RpcError as error:
-        call: Any = error
-        raise to_error(call.code().value[0], call.details() or "") from None

@@ -1,6 +1,7 @@
 """Pictures in the forms that robots have them, as the API's Frame."""
 
 import os
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeAlias
@@ -9,6 +10,11 @@ from ._api import message
 from ._errors import InvalidInput
 
 Color: TypeAlias = Literal["bgr", "rgb"]
+
+# cv_bridge's names, which give the bits and channels but not the order of the colors.
+_UNORDERED = re.compile(r"(8|16)UC([134])")
+# "ORIGINAL; CODEC compressed STORED". Where colors are stored, the mosaic is gone.
+_COMPRESSED_MOSAIC = re.compile(r"(bayer_[rgb]{4}(?:8|16))\b(?!.*\b(?:bgr|rgb))")
 
 
 class Array(Protocol):
@@ -38,37 +44,54 @@ class Frame:
     timestamp_ns: int | None = None
 
 
-def _from_array(array: Any, color: Color | None) -> Any:
-    channels = {2: 1, 3: array.shape[-1]}.get(array.ndim)
-    kind: Any = (channels, array.dtype.kind, array.dtype.itemsize)
-    encoding = {
-        (1, "u", 1): "mono8",
-        (1, "u", 2): "mono16",
-        (3, "u", 1): f"{color}8",
-        (4, "u", 1): f"{color}a8",
-    }.get(kind)
-    if encoding is None:
-        raise InvalidInput(
-            f"an array of {array.dtype} in the shape {array.shape} is not a picture: give uint8 in "
-            "height x width x 3 or 4, or uint8 or uint16 in height x width"
-        )
-    if channels != 1 and color not in ("bgr", "rgb"):
+def _encoding(bits: int, channels: int, color: Color | None) -> str:
+    if channels == 1:
+        return f"mono{bits}"
+    if color not in ("bgr", "rgb"):
         raise InvalidInput('give the order of its colors: color="bgr" for OpenCV, or color="rgb"')
+    return f"{color}{'a' if channels == 4 else ''}{bits}"
+
+
+def _from_array(array: Any, color: Color | None) -> Any:
+    channels = array.shape[2] if array.ndim == 3 else 1
+    bits = 8 * array.dtype.itemsize
+    if (
+        array.ndim not in (2, 3)
+        or channels not in (1, 3, 4)
+        or array.dtype.kind != "u"
+        or bits > 16
+    ):
+        raise InvalidInput(
+            f"an array of {array.dtype} in the shape {array.shape} is not a picture: give uint8 or "
+            "uint16 in height x width, or in height x width x 3 or 4"
+        )
+    encoding = _encoding(bits, channels, color)
     data = array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
     return message(
         "RawImage", height=array.shape[0], width=array.shape[1], encoding=encoding, data=data
     )
 
 
-def _from_ros(image: Any) -> Any:
-    data = bytearray(image.data)
-    if image.encoding == "mono16" and getattr(image, "is_bigendian", False):
-        data[0::2], data[1::2] = data[1::2], data[0::2]
+def _swap_byte_pairs(data: bytearray, step: int) -> None:
+    """Row by row, as a step can be odd."""
+    for start in range(0, len(data), step):
+        end = start + min(step, len(data) - start) // 2 * 2
+        first, second = slice(start, end, 2), slice(start + 1, end, 2)
+        data[first], data[second] = data[second], data[first]
+
+
+def _from_ros(image: Any, color: Color | None) -> Any:
+    data, encoding = bytearray(image.data), image.encoding
+    if unordered := _UNORDERED.fullmatch(encoding):
+        encoding = _encoding(int(unordered[1]), int(unordered[2]), color)
+    if encoding.endswith("16") and getattr(image, "is_bigendian", False) and data:
+        # Here, since an older server would overlook RawImage's is_bigendian.
+        _swap_byte_pairs(data, image.step or len(data))
     return message(
         "RawImage",
         height=image.height,
         width=image.width,
-        encoding=image.encoding,
+        encoding=encoding,
         step=image.step,
         data=bytes(data),
     )
@@ -77,18 +100,18 @@ def _from_ros(image: Any) -> Any:
 def _with_header(frame: Frame, header: Any) -> Frame:
     stamp = header.stamp
     parts = (stamp.sec, stamp.nanosec) if hasattr(stamp, "sec") else (stamp.secs, stamp.nsecs)
+    stamp_ns = parts[0] * 10**9 + parts[1] or None  # ROS leaves it at zero when it is unknown.
     return replace(
         frame,
         id=header.frame_id if frame.id is None else frame.id,
-        timestamp_ns=parts[0] * 10**9 + parts[1]
-        if frame.timestamp_ns is None
-        else frame.timestamp_ns,
+        timestamp_ns=stamp_ns if frame.timestamp_ns is None else frame.timestamp_ns,
     )
 
 
 def to_frame(given: "Picture | Frame", color: Color | None) -> Any:
     frame = given if isinstance(given, Frame) else Frame(given)
     picture: Any = frame.picture
+    content: dict[str, Any]
     if isinstance(picture, str | os.PathLike):
         content = {"image": Path(picture).read_bytes()}
     elif isinstance(picture, bytes | bytearray | memoryview):
@@ -96,9 +119,10 @@ def to_frame(given: "Picture | Frame", color: Color | None) -> Any:
     elif hasattr(picture, "dtype"):
         content = {"raw": _from_array(picture, frame.color or color)}
     elif hasattr(picture, "encoding") and hasattr(picture, "step"):
-        content = {"raw": _from_ros(picture)}
+        content = {"raw": _from_ros(picture, frame.color or color)}
     elif hasattr(picture, "format") and hasattr(picture, "data"):
-        content = {"image": bytes(picture.data)}
+        mosaic = _COMPRESSED_MOSAIC.match(picture.format)
+        content = {"image": bytes(picture.data), "bayer_encoding": mosaic[1] if mosaic else None}
     else:
         raise InvalidInput(
             f"a {type(picture).__name__} is not a picture: give a NumPy array, a path, "

@@ -1,82 +1,150 @@
 """The calls that have many replies, started once for both clients."""
 
 import itertools
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 from ._api import bind, message
 from ._calls import Region, to_options
-from ._errors import translated
-from ._frames import Color, Frame, Picture, to_frame
+from ._connection import Connection
+from ._errors import Unavailable
+from ._feed import Feed
+from ._frames import Color, to_frame
 from ._results import CameraNews, Result, to_news, to_stream_result
+from ._sources import Source
 
 T = TypeVar("T")
 
 
 class Replies(Generic[T]):
-    """A call under way. Reading blocks, and `cancel` ends that from any thread."""
+    """A call that starts when it is read. Reading blocks, and `cancel` ends that from any thread.
+
+    `start` is given the channel. It is repeated after each of `retry_seconds` for as long as the
+    server is unavailable and has not replied.
+    """
 
     def __init__(
-        self, call: Any, read: Callable[[Any], T], failures: Sequence[Exception] = ()
+        self,
+        connection: Connection,
+        start: Callable[[Any], Any],
+        read: Callable[[Any], T],
+        retry_seconds: Sequence[float] = (),
     ) -> None:
-        self._call, self._read, self._failures = call, read, failures
+        self._connection, self._start, self._read = connection, start, read
+        self._retry_seconds = retry_seconds
+        self._call: Any = None
+        self._cancelled = threading.Event()
+
+    def __iter__(self) -> Iterator[T]:
+        pauses = list(self._retry_seconds)
+        try:
+            while True:
+                try:
+                    for reply in self._attempt():
+                        pauses.clear()
+                        yield self._read(reply)
+                    return
+                except Unavailable:
+                    if not pauses or self._cancelled.wait(pauses.pop(0)):
+                        raise
+        finally:
+            self.cancel()
+
+    def _attempt(self) -> Iterator[Any]:
+        with self._connection.translated():
+            self._call = self._start(self._connection.channel())
+            if self._cancelled.is_set():
+                self._call.cancel()
+            yield from self._call
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        if self._call:
+            self._call.cancel()
+
+
+class Exchange(Replies[T]):
+    """A call with many requests. What they raise reaches the reader; gRPC would only log it."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        method: str,
+        requests: Callable[[], Iterable[Any]],
+        read: Callable[[Any], T],
+        retry_seconds: Sequence[float] = (),
+    ) -> None:
+        failures: list[Exception] = []
+
+        def guarded(made: Iterable[Any]) -> Iterator[Any]:
+            try:
+                yield from made
+            except Exception as failure:
+                failures.append(failure)
+
+        def start(channel: Any) -> Any:
+            return bind(channel.stream_stream, method)(guarded(requests()))
+
+        super().__init__(connection, start, read, retry_seconds)
+        self._failures = failures
 
     def __iter__(self) -> Iterator[T]:
         try:
-            with translated():
-                yield from map(self._read, self._call)
+            yield from super().__iter__()
+        except Exception:
+            if not self._failures:
+                raise
+        if self._failures:
+            raise self._failures[0] from None
+
+
+class _FedStream(Exchange[Result]):
+    def __init__(self, connection: Connection, first: Any, feed: Feed, color: Color | None) -> None:
+        rest = (message("RecognizeStreamRequest", frame=to_frame(frame, color)) for frame in feed)
+        super().__init__(
+            connection, "RecognizeStream", lambda: itertools.chain([first], rest), to_stream_result
+        )
+        self._feed = feed
+
+    def __iter__(self) -> Iterator[Result]:
+        try:
+            self._feed.ask()
+            for searched, result in enumerate(super().__iter__(), 1):
+                self._feed.answer(searched + result.frames_dropped)
+                yield result
+                self._feed.ask()
         finally:
             self.cancel()
-            if self._failures:
-                raise self._failures[0] from None
 
     def cancel(self) -> None:
-        self._call.cancel()
-
-
-def exchange(
-    channel: Any, method: str, requests: Iterable[Any], read: Callable[[Any], T]
-) -> Replies[T]:
-    """What `requests` raises reaches the reader, where gRPC would only log it."""
-    failures: list[Exception] = []
-
-    def guarded() -> Iterator[Any]:
-        try:
-            yield from requests
-        except Exception as failure:
-            failures.append(failure)
-
-    return Replies(bind(channel.stream_stream, method)(guarded()), read, failures)
+        super().cancel()
+        self._feed.leave()
 
 
 def stream(
-    channel: Any,
-    frames: "Iterable[Picture | Frame]",
-    /,
+    connection: Connection,
+    source: Source,
     *,
-    color: Color | None = None,
-    lossless: bool = False,
-    tracking: bool = True,
-    threshold: float | None = None,
-    region: Region | None = None,
-    min_size: int | None = None,
-    labels: Sequence[str] = (),
+    color: Color | None,
+    lossless: bool,
+    tracking: bool,
+    threshold: float | None,
+    region: Region | None,
+    min_size: int | None,
+    labels: Sequence[str],
 ) -> Replies[Result]:
-    """Searches and tracks frames, which another thread takes from `frames` as they come.
-
-    Unless `lossless`, those that the server cannot keep up with are dropped. A frame that cannot
-    be searched raises, which ends the stream.
-    """
     settings = {"lossless": lossless, "no_tracking": not tracking}
     first = message(
         "RecognizeStreamRequest",
         settings=settings,
         options=to_options(threshold, region, min_size, labels),
     )
-    rest = (message("RecognizeStreamRequest", frame=to_frame(frame, color)) for frame in frames)
-    return exchange(channel, "RecognizeStream", itertools.chain([first], rest), to_stream_result)
+    return _FedStream(connection, first, Feed(source), color)
 
 
-def watch(channel: Any, camera: str, include_frame: bool) -> Replies[CameraNews]:
+def watch(connection: Connection, camera: str, include_frame: bool) -> Replies[CameraNews]:
     request = message("WatchCameraRequest", camera=camera, include_frame=include_frame)
-    return Replies(bind(channel.unary_stream, "WatchCamera")(request), to_news)
+    return Replies(
+        connection, lambda channel: bind(channel.unary_stream, "WatchCamera")(request), to_news
+    )

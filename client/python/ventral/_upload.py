@@ -1,10 +1,12 @@
 """One enrollment: what the client sends, and what it makes of the replies."""
 
+import inspect
 import os
 import re
 import struct
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
@@ -14,12 +16,14 @@ from typing import Any, BinaryIO
 
 from ._api import message
 from ._calls import Region, to_box
+from ._connection import Connection
 from ._errors import InvalidInput
 from ._frames import Color, Picture, to_frame
-from ._replies import Replies, exchange
+from ._replies import Exchange, Replies
 from ._results import Enrollment, Progress, Receipt, Report, plain, to_report
 
 _CHUNK_BYTES = 1 << 20
+_RETRY_SECONDS = (0.02, 0.04, 0.08, 0.16)  # As for the other calls that are safe to repeat.
 _STILLS = "jpg jpeg png webp bmp tif tiff heic heif avif"
 _MEDIA = f"{_STILLS} mp4 m4v mov 3gp mkv webm avi mts mpg mpeg ogv y4m"
 _PNG_TYPES = {"mono8": (1, 0), "rgb8": (3, 2), "bgr8": (3, 2), "rgba8": (4, 6), "bgra8": (4, 6)}
@@ -68,6 +72,8 @@ def _open_each(inputs: tuple[Picture, ...], color: Color | None) -> Iterator[tup
                     yield os.fsencode(path).decode(errors="replace"), file
         else:
             frame = to_frame(given, color)
+            if frame.bayer_encoding:
+                raise InvalidInput(f"convert {frame.bayer_encoding} to bgr8 to enroll it")
             yield (
                 f"input {number}",
                 BytesIO(_to_png(frame.raw) if frame.HasField("raw") else frame.image),
@@ -86,22 +92,22 @@ class Upload:
         max_views: int | None = None,
         key: str | None = None,
         on_progress: Callable[[Progress], object] | None = None,
-        confirm: Callable[[Report], bool] | None = None,
+        confirm: Callable[[Report], bool | Awaitable[bool]] | None = None,
     ) -> None:
         """Teaches an object, or adds views to it.
 
         Inputs are videos, stills or folders by their paths, or pictures. Or give `camera`, to
         record the next `seconds` with one of the server's. `box` is around the object in each
         still or first frame. `confirm` sees the report, with a contact sheet, and says whether
-        to store the views.
+        to store the views. With `AsyncClient`, both callbacks can be async.
         """
         self._inputs, self._color, self._box = inputs, color, to_box(box)
         self._settings = {
             "label": label,
             "max_views": max_views,
             "idempotency_key": key,
-            "preview": bool(confirm),
-            "contact_sheet": bool(confirm),
+            "preview": confirm is not None,
+            "contact_sheet": confirm is not None,
         }
         self._recording = (
             None if camera is None else {"camera": camera, "seconds": seconds, "box": self._box}
@@ -111,14 +117,22 @@ class Upload:
         self.outcome = Enrollment()
 
     @contextmanager
-    def start(self, channel: Any) -> Iterator[Replies[Any]]:
-        """Gives the replies, each of which is for `take`."""
+    def start(self, connection: Connection) -> Iterator[Replies[Any]]:
+        """Gives the replies, each of which is for `take` and then `respond`."""
+        paths = [Path(given) for given in self._inputs if isinstance(given, str | os.PathLike)]
+        rereadable = all(path.is_file() or path.is_dir() for path in paths)  # Unlike a pipe.
+        retry_seconds = _RETRY_SECONDS if rereadable else ()
         try:
-            yield exchange(channel, "Enroll", self._requests(), lambda reply: reply)
+            yield Exchange(connection, "Enroll", self._attempt, lambda reply: reply, retry_seconds)
         finally:
             self._decisions.put(None)
 
-    def _requests(self) -> Iterator[Any]:
+    def _attempt(self) -> Iterator[Any]:
+        self._decisions.put(None)  # Lets the thread of the attempt before go.
+        self._decisions = SimpleQueue()
+        return self._requests(self._decisions)
+
+    def _requests(self, decisions: SimpleQueue[Any]) -> Iterator[Any]:
         yield message("EnrollRequest", settings=self._settings)
         for name, file in _open_each(self._inputs, self._color):
             yield message("EnrollRequest", file={"name": name, "box": self._box})
@@ -127,16 +141,23 @@ class Upload:
         if self._recording:
             yield message("EnrollRequest", recording=self._recording)
         yield message("EnrollRequest", upload_end={})
-        yield from iter(self._decisions.get, None)
+        yield from iter(decisions.get, None)
 
-    def take(self, reply: Any) -> None:
-        if reply.HasField("progress") and self._on_progress:
-            self._on_progress(plain(Progress, reply.progress))
+    def take(self, reply: Any) -> object:
+        """Returns what the caller's callback did, which the client may have to await."""
+        if reply.HasField("progress") and self._on_progress is not None:
+            return self._on_progress(plain(Progress, reply.progress))
         if reply.HasField("receipt"):
             self.outcome = replace(self.outcome, receipt=plain(Receipt, reply.receipt))
         if reply.HasField("report"):
             report = to_report(reply.report)
             self.outcome = Enrollment(report)
-            if self._confirm:
-                decision = {"commit": bool(self._confirm(report))}
-                self._decisions.put(message("EnrollRequest", decision=decision))
+            if self._confirm is not None:
+                return self._confirm(report)
+        return None
+
+    def respond(self, reply: Any, answer: object) -> None:
+        if reply.HasField("report") and self._confirm is not None:
+            if inspect.isawaitable(answer) or isinstance(answer, Future):
+                raise InvalidInput("confirm must give its answer, not a promise of one")
+            self._decisions.put(message("EnrollRequest", decision={"commit": bool(answer)}))
