@@ -1,12 +1,10 @@
 #include "client/web/web_server.h"
 
-#include <spawn.h>
-#include <unistd.h>
-
-#include <array>
-#include <cstdlib>
 #include <iostream>
+#include <mutex>
 
+#include "client/web/browser.h"
+#include "client/web/page_secret.h"
 #include "client/web/routes.h"
 #include "core/installation.h"
 #include "proto/programs/http.h"
@@ -34,16 +32,9 @@ bool HasPlainBody(const httplib::Request& request) {
          (request.method == "GET" || request.has_header("Content-Length"));
 }
 
-void OpenBrowser(std::string url) {
-  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr) return;
-  std::string program = "xdg-open";
-  const std::array<char*, 3> argv = {program.data(), url.data(), nullptr};
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-  posix_spawnp(nullptr, argv[0], &actions, nullptr, argv.data(),
-               environ);  // Its address is printed too.
-  posix_spawn_file_actions_destroy(&actions);
+// The page's own files hold nothing private, and it must load to say that the secret is missing.
+bool IsForFile(const httplib::Request& request) {
+  return request.method == "GET" && !request.path.starts_with("/api/");
 }
 
 }  // namespace
@@ -56,6 +47,7 @@ void ServeWeb(Client& client, const WebOptions& options) {
       {{"Content-Security-Policy",
         "default-src 'self'; img-src 'self' data: blob:; media-src blob:; frame-ancestors 'none'"},
        {"X-Content-Type-Options", "nosniff"},
+       {"Referrer-Policy", "same-origin"},
        {"Cache-Control", "no-store"}});
   server.set_exception_handler([](const httplib::Request& /*request*/, httplib::Response& response,
                                   const std::exception_ptr& /*current*/) {
@@ -71,17 +63,32 @@ void ServeWeb(Client& client, const WebOptions& options) {
   AddEnrollRoutes(server, client);
 
   const int port = BindHttp(server, kLoopback, options.port);
-  server.set_pre_routing_handler(
-      [port](const httplib::Request& request, httplib::Response& response) {
-        if (IsFromOwnPage(request, port) && HasPlainBody(request))
-          return httplib::Server::HandlerResponse::Unhandled;
-        response.status = 403;
-
-        return httplib::Server::HandlerResponse::Handled;
-      });
-  const std::string url = "http://localhost:" + std::to_string(port) + "/";
+  const PageSecret secret;
+  // Not "localhost": browsers try ::1 first, where another user can listen on the same port.
+  const std::string url =
+      "http://" + std::string(kLoopback) + ":" + std::to_string(port) + "/?secret=" + secret.text();
   std::cout << "Open " << url << '\n' << std::flush;
-  if (options.open_browser) OpenBrowser(url);
+  const std::filesystem::path redirect = options.open_browser ? OpenBrowser(url) : "";
+  std::once_flag page_opened;
+  server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
+    using enum httplib::Server::HandlerResponse;
+    if (!IsFromOwnPage(request, port) || !HasPlainBody(request)) {
+      response.status = 403;
+      return Handled;
+    }
+    if (IsForFile(request)) return Unhandled;
+    if (!secret.IsIn(request.get_header_value("Authorization"))) {
+      response.status = 401;
+      response.set_header("WWW-Authenticate", "Bearer");
+      return Handled;
+    }
+    // Now, as a run ends by a signal.
+    std::call_once(page_opened, [&] {
+      std::error_code ignored;
+      std::filesystem::remove(redirect, ignored);
+    });
+    return Unhandled;
+  });
   server.listen_after_bind();
 }
 

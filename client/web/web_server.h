@@ -11,7 +11,8 @@ struct WebOptions {
   bool open_browser = true;  // Where there is a display.
 };
 
-// Serves the page on loopback, and passes its requests to `client`, until the process ends.
+// Serves the page on loopback until the process ends, and prints its address. Requests with the
+// secret in that address are passed to `client`.
 void ServeWeb(Client& client, const WebOptions& options);
 
 }  // namespace ventral

@@ -21,7 +21,10 @@ def site(tmp_path, turn, request):
         server(gallery, *flags) as (address, process),
         serving("ventral", "--server", address, "web", "--port", "0", "--no-open") as (url, _),
     ):
-        yield SimpleNamespace(url=url, address=address, process=process, gallery=gallery)
+        origin, secret = url.split("/?secret=")
+        yield SimpleNamespace(
+            url=url, origin=origin, secret=secret, address=address, process=process, gallery=gallery
+        )
 
 
 @pytest.fixture
@@ -29,7 +32,7 @@ def visit(site, turn):
     """Opens the page in Chromium, whose camera is "allowed", "denied" or "absent"."""
     problems = []
 
-    def open_page(camera="allowed"):
+    def open_page(camera="allowed", url=site.url):
         flags = {
             "absent": ["--use-fake-device-for-media-stream=device-count=0"],
             "denied": ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream=deny"],
@@ -46,9 +49,9 @@ def visit(site, turn):
         page = browser.new_page(viewport={"width": 1200, "height": 860})
         page.set_default_timeout(300_000)
         page.on("pageerror", lambda error: problems.append(error))
-        own = (site.url, "data:", "blob:")
+        own = (f"{site.origin}/", "file:", "data:", "blob:")
         page.on("request", lambda sent: sent.url.startswith(own) or problems.append(sent.url))
-        page.goto(site.url)
+        page.goto(url)
         return page
 
     with sync_playwright() as playwright, ExitStack() as stack:

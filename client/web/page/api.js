@@ -1,5 +1,10 @@
 // Requests to `ventral web`, which passes them on to the server.
 
+import { secret } from "./secret.js";
+
+/** This page lacks the secret of the `ventral web` that is running. */
+export class Locked extends Error {}
+
 /** The server, or `ventral web` itself, cannot be reached. */
 export class Unavailable extends Error {}
 
@@ -12,9 +17,11 @@ export class Unavailable extends Error {}
  */
 async function post(route, query, extras) {
   const url = `api/${route}?${new URLSearchParams(query)}`;
-  const response = await fetch(url, { method: "POST", body: "", ...extras }).catch((error) => {
+  const request = { method: "POST", headers: { Authorization: `Bearer ${secret()}` }, body: "" };
+  const response = await fetch(url, { ...request, ...extras }).catch((error) => {
     throw extras.signal?.aborted ? error : new Unavailable("ventral web is not running");
   });
+  if (response.status === 401) throw new Locked("open the address that ventral web printed");
   if (response.status === 413) throw new Error("The file is larger than 256 MiB.");
   return response;
 }

@@ -1,7 +1,7 @@
 // What the server knows, kept up to date. Sends "gallerychange" to the document when that changes.
 
-import { call } from "./api.js";
-import { byId, counted } from "./dom.js";
+import { call, Locked } from "./api.js";
+import { byId, counted, find } from "./dom.js";
 
 /** @type {ObjectList | undefined} Unset while the server cannot be reached. */
 export let gallery;
@@ -20,7 +20,11 @@ export async function refreshGallery() {
     (error) => [undefined, error],
   );
   if (JSON.stringify([gallery, String(failure)]) === before) return;
-  byId("server").textContent = gallery ? counted(gallery.objects.length, "object") : "No server";
+  const locked = failure instanceof Locked;
+  const trouble = locked ? "Locked" : "No server";
+  byId("locked").hidden = !locked;
+  find("main", HTMLElement).hidden = locked;
+  byId("server").textContent = gallery ? counted(gallery.objects.length, "object") : trouble;
   byId("server").classList.toggle("down", !gallery);
   byId("nothing-known").hidden = gallery?.objects.length !== 0;
   document.dispatchEvent(new Event("gallerychange"));

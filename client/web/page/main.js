@@ -1,7 +1,7 @@
 // Switches between the views, and keeps asking the server what it has.
 
 import { call } from "./api.js";
-import { sleep } from "./dom.js";
+import { byId, sleep } from "./dom.js";
 import { refreshGallery } from "./gallery.js";
 import "./objects.js";
 import { cancelLesson } from "./teach.js";
@@ -23,6 +23,13 @@ function showView() {
 window.onhashchange = showView;
 showView();
 restartViewer();
+// A locked page needs no camera.
+let unlocked = byId("locked").hidden;
+document.addEventListener("gallerychange", () => {
+  if (byId("locked").hidden === unlocked) return;
+  unlocked = byId("locked").hidden;
+  restartViewer();
+});
 for (; ; await sleep(POLL_MS)) {
   await refreshGallery();
   await call("cameras").then(

@@ -78,7 +78,7 @@ async function run(source, signal) {
 export function restartViewer() {
   running?.abort();
   const source = currentSource();
-  if (!source || document.body.dataset.view === "objects") return;
+  if (!source || document.body.dataset.view === "objects" || !byId("locked").hidden) return;
   const { signal } = (running = new AbortController());
   run(source, signal).catch(async (error) => {
     if (signal.aborted) return;
