@@ -10,8 +10,8 @@ namespace ventral {
 inline constexpr float kRivalOverlap = 0.45F;
 
 // Adds, at each place that could be reported, the objects that look like the best match there. The
-// search has room for only so many places, and a twin that it dropped would leave the other one
-// sure.
+// search has room for only so many places, and a twin that it dropped or aligned less well would
+// leave the other one sure.
 std::vector<Match> WithRivals(const Index& index, const Retina& retina, std::vector<Match> matches);
 
 }  // namespace ventral

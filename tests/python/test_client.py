@@ -291,3 +291,11 @@ def test_the_example_steers_toward_the_object(turn, tmp_path):
         words = subprocess.check_output(example, text=True).split()
     assert words[-2] == "steer"
     assert abs(float(words[-1])) < 0.2
+
+
+def test_a_folders_unreadable_file_is_named_and_skipped(client, scene, tmp_path):
+    (tmp_path / "a.png").write_bytes(scene.read_bytes())
+    (tmp_path / "b.jpg").write_bytes(b"notes")
+    advice = []
+    client.enroll("new", tmp_path, confirm=lambda report: advice.extend(report.advice))
+    assert any("b.jpg" in line for line in advice)

@@ -55,7 +55,7 @@ def test_a_frozen_server_is_noticed_well_within_a_minute(scene, tmp_path):
         assert time.monotonic() - start < 45
 
 
-def test_only_a_safe_call_is_repeated_when_a_stopping_server_cancels_it(connect):
+def test_a_call_that_a_stopping_server_turns_away_is_repeated(connect):
     """A real server cancels only in a moment of its shutdown that a test cannot aim at."""
     calls = []
 
@@ -75,9 +75,8 @@ def test_only_a_safe_call_is_repeated_when_a_stopping_server_cancels_it(connect)
     stopping.start()
     assert client.objects() == []
     calls.clear()
-    with pytest.raises(ventral.Unavailable, match="stopping"):
-        client.remove("vase")
-    assert len(calls) == 1
+    client.remove("vase")
+    assert len(calls) == 2
     stopping.stop(None)
 
 

@@ -1,12 +1,13 @@
 """Each call with one reply, described once for both clients."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from . import _results as results
 from ._api import message
-from ._errors import InvalidInput
+from ._errors import Error, InvalidInput
 from ._frames import Color, Frame, Picture, to_frame
 
 T = TypeVar("T")
@@ -76,7 +77,7 @@ def classify(
 
 def info() -> Call[results.ServerInfo]:
     """Describes the server, its model and its gallery."""
-    return Call("GetServerInfo", {}, lambda reply: results.plain(results.ServerInfo, reply))
+    return Call("GetServerInfo", {}, results.to_server_info)
 
 
 def cameras() -> Call[list[results.Camera]]:
@@ -128,14 +129,18 @@ def remove_view(label: str, view_id: int) -> Call[None]:
 
 def export_object(label: str) -> Call[bytes]:
     """All that is stored of an object, for `import_object` on any server."""
-    return Call("ExportObject", {"label": label}, lambda reply: reply.object.SerializeToString())
+
+    def read(reply: Any) -> bytes:
+        if not reply.object.views:
+            raise Error(f"every view of {label!r} is damaged")
+        for view_id in reply.damaged_view_ids:
+            warnings.warn(f"view {view_id} of {label!r} is damaged, and left out", stacklevel=3)
+        return bytes(reply.object.SerializeToString())
+
+    return Call("ExportObject", {"label": label}, read)
 
 
 def import_object(exported: bytes) -> Call[results.Receipt]:
     """Stores what `export_object` gave."""
     stored = message("StoredObject").FromString(exported)
-    return Call(
-        "ImportObject",
-        {"object": stored},
-        lambda reply: results.plain(results.Receipt, reply.receipt),
-    )
+    return Call("ImportObject", {"object": stored}, lambda reply: results.to_receipt(reply.receipt))

@@ -21,6 +21,7 @@ _SILENCE_MS = 10_000  # A silent server is pinged after this long, and given up 
 _SAFE_TO_REPEAT = (
     "Recognize Classify GetServerInfo ListCameras ListObjects GetObject ExportObject ImportObject"
 )
+_CHANGES = "RenameObject DeleteObject DeleteView"
 _RETRY = {
     "maxAttempts": 5,
     "initialBackoff": "0.02s",
@@ -34,7 +35,11 @@ _CONFIG = {
         {
             "name": [{"service": service_of(m), "method": m} for m in _SAFE_TO_REPEAT.split()],
             "retryPolicy": _RETRY,
-        }
+        },
+        {
+            "name": [{"service": service_of(m), "method": m} for m in _CHANGES.split()],
+            "retryPolicy": _RETRY | {"retryableStatusCodes": ["CANCELLED"]},  # Never started.
+        },
     ],
 }
 _OPTIONS = {

@@ -21,7 +21,7 @@ class Replies(Generic[T]):
     """A call that starts when it is read. Reading blocks, and `cancel` ends that from any thread.
 
     `start` is given the channel. It is repeated after each of `retry_seconds` for as long as the
-    server is unavailable and has not replied.
+    server is unavailable and has replied with nothing but progress.
     """
 
     def __init__(
@@ -42,7 +42,8 @@ class Replies(Generic[T]):
             while True:
                 try:
                     for reply in self._attempt():
-                        pauses.clear()
+                        if pauses and not reply.HasField("progress"):
+                            pauses.clear()
                         yield self._read(reply)
                     return
                 except Unavailable:

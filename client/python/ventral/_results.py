@@ -1,7 +1,7 @@
 """What calls return, and how each is read from its message."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from ._errors import to_error
 
@@ -95,6 +95,7 @@ class View:
     id: int
     turn_degrees: float | None
     thumbnail_jpeg: bytes = field(repr=False)
+    damaged: bool = False
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,8 @@ class Receipt:
     gallery_version: int
     repeated: bool
     """Nothing was added, as the same was stored before."""
+    left_out: tuple[str, ...] = ()
+    """For an import: each view that was not stored, with the cause."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +142,8 @@ class ServerInfo:
     objects: int
     views: int
     threads: int
+    damaged_views: tuple[tuple[str, int], ...] = ()
+    """The label and the id of each view that cannot be read, for `remove_view`."""
 
 
 def plain(kind: Any, message: Any, **others: Any) -> Any:
@@ -152,6 +157,15 @@ def plain(kind: Any, message: Any, **others: Any) -> Any:
         if name in fields
     }
     return kind(**(same | others))
+
+
+def to_receipt(message: Any) -> Receipt:
+    return cast(Receipt, plain(Receipt, message, left_out=tuple(message.left_out)))
+
+
+def to_server_info(message: Any) -> ServerInfo:
+    damaged = tuple((view.label, view.view_id) for view in message.damaged_views)
+    return cast(ServerInfo, plain(ServerInfo, message, damaged_views=damaged))
 
 
 def _optional(kind: Any, message: Any, name: str) -> Any:

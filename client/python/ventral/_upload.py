@@ -20,7 +20,7 @@ from ._connection import Connection
 from ._errors import InvalidInput
 from ._frames import Color, Picture, to_frame
 from ._replies import Exchange, Replies
-from ._results import Enrollment, Progress, Receipt, Report, plain, to_report
+from ._results import Enrollment, Progress, Report, plain, to_receipt, to_report
 
 _CHUNK_BYTES = 1 << 20
 _RETRY_SECONDS = (0.02, 0.04, 0.08, 0.16)  # As for the other calls that are safe to repeat.
@@ -64,18 +64,23 @@ def _list_folder(folder: Path) -> list[Path]:
     )
 
 
-def _open_each(inputs: tuple[Picture, ...], color: Color | None) -> Iterator[tuple[str, BinaryIO]]:
+def _open_each(
+    inputs: tuple[Picture, ...], color: Color | None
+) -> Iterator[tuple[dict[str, Any], BinaryIO]]:
+    """Each file, with the fields of its EnrollmentFile."""
     for number, given in enumerate(inputs, 1):
         if isinstance(given, str | os.PathLike):
-            for path in _list_folder(Path(given)) if Path(given).is_dir() else [Path(given)]:
+            is_folder = Path(given).is_dir()
+            for path in _list_folder(Path(given)) if is_folder else [Path(given)]:
+                name = os.fsencode(path).decode(errors="replace")
                 with path.open("rb") as file:
-                    yield os.fsencode(path).decode(errors="replace"), file
+                    yield {"name": name, "skip_if_unreadable": is_folder}, file
         else:
             frame = to_frame(given, color)
             if frame.bayer_encoding:
                 raise InvalidInput(f"convert {frame.bayer_encoding} to bgr8 to enroll it")
             yield (
-                f"input {number}",
+                {"name": f"input {number}"},
                 BytesIO(_to_png(frame.raw) if frame.HasField("raw") else frame.image),
             )
 
@@ -121,7 +126,7 @@ class Upload:
         """Gives the replies, each of which is for `take` and then `respond`."""
         paths = [Path(given) for given in self._inputs if isinstance(given, str | os.PathLike)]
         rereadable = all(path.is_file() or path.is_dir() for path in paths)  # Unlike a pipe.
-        retry_seconds = _RETRY_SECONDS if rereadable else ()
+        retry_seconds = _RETRY_SECONDS if rereadable and not self._recording else ()
         try:
             yield Exchange(connection, "Enroll", self._attempt, lambda reply: reply, retry_seconds)
         finally:
@@ -134,8 +139,8 @@ class Upload:
 
     def _requests(self, decisions: SimpleQueue[Any]) -> Iterator[Any]:
         yield message("EnrollRequest", settings=self._settings)
-        for name, file in _open_each(self._inputs, self._color):
-            yield message("EnrollRequest", file={"name": name, "box": self._box})
+        for header, file in _open_each(self._inputs, self._color):
+            yield message("EnrollRequest", file=header | {"box": self._box})
             while chunk := file.read(_CHUNK_BYTES):
                 yield message("EnrollRequest", chunk=chunk)
         if self._recording:
@@ -148,7 +153,7 @@ class Upload:
         if reply.HasField("progress") and self._on_progress is not None:
             return self._on_progress(plain(Progress, reply.progress))
         if reply.HasField("receipt"):
-            self.outcome = replace(self.outcome, receipt=plain(Receipt, reply.receipt))
+            self.outcome = replace(self.outcome, receipt=to_receipt(reply.receipt))
         if reply.HasField("report"):
             report = to_report(reply.report)
             self.outcome = Enrollment(report)

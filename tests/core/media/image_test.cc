@@ -214,6 +214,7 @@ TEST_F(ImageTest, TooManyPixelsAreRefusedFromTheHeader) {
   const std::string tiff = Read(
       Make("tiffset -s 256 12336 a.tiff && tiffset -s 278 12336 a.tiff && tiffset -s 257 12336",
            "a.tiff"));
+  WriteImage(Path("source.png"), Quadrants({128, 128}));  // A smaller one is saved as a grid.
   std::string heic = Read(Make("heif-enc source.png -o", "a.heic"));
   heic.replace(heic.find("ispe") + 8, 8, BigEndian(12336) + BigEndian(12336));
   for (const std::string& bytes : {jpeg, png, bmp, webp, tiff, heic}) {
