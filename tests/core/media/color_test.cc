@@ -61,7 +61,7 @@ TEST(Color, GraysStayAsTheyAreInAWideGamut) {
   cv::Mat3b ramp(1, 256);
   for (int level = 0; level < ramp.cols; ++level) ramp(level) = cv::Vec3b::all(level);
   for (const int transfer : {kBt709, kSrgbCurve}) {
-    EXPECT_LE(cv::norm(ToSrgb(ramp, kDisplayP3, transfer), ramp, cv::NORM_INF), 2) << transfer;
+    EXPECT_LE(cv::norm(ToSrgb(ramp, kDisplayP3, transfer), ramp, cv::NORM_INF), 1) << transfer;
   }
 }
 
