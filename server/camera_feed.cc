@@ -39,15 +39,21 @@ CameraFeed::CameraFeed(CameraSpec spec, Recognizer& recognizer)
 void CameraFeed::Stop() { reader_ = {}; }
 
 void CameraFeed::Read(const std::stop_token& stop) {
+  const CameraOptions options{.pin = spec_.pin, .on_damaged_frame = [this] { CountDamage(); }};
   for (milliseconds pause = kFirstRetry;; pause = std::min(2 * pause, kLongestRetry)) {
     try {
-      for (const auto camera = OpenCamera(spec_.source, stop);; pause = kFirstRetry)
+      for (const auto camera = OpenCamera(spec_.source, stop, options);; pause = kFirstRetry)
         Push(camera->Next());
     } catch (...) {
       if (!stop.stop_requested()) Fail(CurrentError());
     }
     if (!SleepUnlessStopped(pause, stop)) return;
   }
+}
+
+void CameraFeed::CountDamage() {
+  const std::scoped_lock lock(mutex_);
+  status_.set_frames_damaged(status_.frames_damaged() + 1);
 }
 
 void CameraFeed::Push(const CameraFrame& frame) {

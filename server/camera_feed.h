@@ -44,6 +44,7 @@ class CameraFeed {
   };
 
   void Read(const std::stop_token& stop);
+  void CountDamage();
   void Push(const CameraFrame& frame);
   void Publish(const CameraFrame& frame, const v1::Frame& stamp, Clock::time_point arrival,
                const FrameResult& result);

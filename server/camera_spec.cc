@@ -8,7 +8,8 @@
 
 namespace ventral {
 
-std::vector<CameraSpec> ParseCameraSpecs(const std::vector<std::string>& values) {
+std::vector<CameraSpec> ParseCameraSpecs(const std::vector<std::string>& values,
+                                         const std::vector<std::string>& pins) {
   std::vector<CameraSpec> specs;
   for (const std::string& value : values) {
     const auto refuse = [&](const std::string& rule) {
@@ -25,6 +26,15 @@ std::vector<CameraSpec> ParseCameraSpecs(const std::vector<std::string>& values)
     if (std::ranges::count(specs, name, &CameraSpec::name) > 0) refuse("repeats the name " + name);
     specs.push_back({name, value.substr(equals + 1)});
     KindOfCamera(specs.back().source);
+  }
+  for (const std::string& value : pins) {
+    const size_t equals = value.find('=');
+    const auto spec = std::ranges::find(specs, value.substr(0, equals), &CameraSpec::name);
+    if (equals == std::string::npos || spec == specs.end() || spec->pin) {
+      throw Error(Error::Code::kInvalidArgument,
+                  "a camera's pin must be NAME=FINGERPRINT, with the NAME of a --camera, once");
+    }
+    spec->pin = ParseCameraPin(spec->source, value.substr(equals + 1));
   }
   return specs;
 }

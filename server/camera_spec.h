@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,9 +9,12 @@ namespace ventral {
 struct CameraSpec {
   std::string name;
   std::string source;
+  std::optional<std::string> pin = std::nullopt;
 };
 
-// Reads the values of --camera NAME=SOURCE. An error never quotes one, as it may hold a password.
-std::vector<CameraSpec> ParseCameraSpecs(const std::vector<std::string>& values);
+// Reads the values of --camera NAME=SOURCE and --camera-pin NAME=FINGERPRINT. An error never quotes
+// one, as it may hold a password.
+std::vector<CameraSpec> ParseCameraSpecs(const std::vector<std::string>& values,
+                                         const std::vector<std::string>& pins);
 
 }  // namespace ventral

@@ -63,6 +63,9 @@ void AddServingFlags(CLI::App& app, ServerOptions& options) {
   app.add_option("--camera", options.cameras,
                  "A V4L2 device, an RTSP or MJPEG address, or a video file; can be repeated")
       ->type_name("NAME=SOURCE");
+  app.add_option("--camera-pin", options.camera_pins,
+                 "Accept only the certificate with this SHA-256 fingerprint from that camera")
+      ->type_name("NAME=FINGERPRINT");
   app.add_option("--enroll-timeout", options.enroll_seconds,
                  "Seconds after which the trainer of an upload is ended")
       ->check(CLI::Range(1, kLongestEnrollSeconds))

@@ -7,6 +7,7 @@
 #include <prometheus/text_serializer.h>
 
 #include <array>
+#include <mutex>
 
 #include "proto/status.h"
 #include "server/cameras.h"
@@ -56,6 +57,9 @@ struct Metrics::Families {
       Gauges("gallery_reachable", "1 if the gallery could be read at the last poll.").Add({});
   prometheus::Family<Gauge>& cameras =
       Gauges("camera_state", "1 for the state that a camera is in.");
+  prometheus::Family<Counter>& damaged =
+      Counters("camera_frames_damaged_total", "A camera's frames that were too damaged to search.");
+  std::mutex catching_up;  // A counter can only be added to, and two scrapes must not both add.
   std::array<prometheus::Histogram*, kTimedStages.size()> stages{};
 };
 
@@ -95,7 +99,11 @@ std::string Metrics::Render(const Recognizer& recognizer, const Cameras& cameras
   families_->objects.Set(index->objects().size());
   families_->following.Set(recognizer.index.IsFollowing() ? 1 : 0);
   for (const CameraFeed& feed : cameras.feeds()) {
-    const v1::CameraState now = feed.Status().state();
+    const std::scoped_lock lock(families_->catching_up);
+    const v1::CameraStatus status = feed.Status();
+    Counter& damaged = families_->damaged.Add({{"camera", feed.name()}});
+    damaged.Increment(static_cast<double>(status.frames_damaged()) - damaged.Value());
+    const v1::CameraState now = status.state();
     for (const auto& [name, state] : kCameraStates) {
       families_->cameras.Add({{"camera", feed.name()}, {"state", name}}).Set(now == state ? 1 : 0);
     }

@@ -61,7 +61,8 @@ struct Server::Parts {
 Server::Server(const ServerOptions& options) {
   const ListenAddress listen = ParseListenAddress(options.listen);
   const auto credentials = MakeCredentials(options.access, listen);
-  const std::vector<CameraSpec> camera_specs = ParseCameraSpecs(options.cameras);
+  const std::vector<CameraSpec> camera_specs =
+      ParseCameraSpecs(options.cameras, options.camera_pins);
   if (!options.monitor.empty())
     monitor_.emplace(options.monitor);  // Alive while the gallery loads.
   parts_ = std::make_unique<Parts>(options, camera_specs);

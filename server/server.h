@@ -17,8 +17,9 @@ struct ServerOptions {
   AccessOptions access;
   std::string monitor;  // HOST:PORT for probes and metrics, or empty for none.
   int threads = 1;
-  std::optional<int> min_size;       // For requests that set none.
-  std::vector<std::string> cameras;  // NAME=SOURCE.
+  std::optional<int> min_size;           // For requests that set none.
+  std::vector<std::string> cameras;      // NAME=SOURCE.
+  std::vector<std::string> camera_pins;  // NAME=FINGERPRINT.
   // An ordinary video takes seconds, but the trainer runs at low priority and may get little CPU.
   int enroll_seconds = 600;
 };

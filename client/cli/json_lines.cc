@@ -83,7 +83,8 @@ std::string JsonLine(const v1::CameraStatus& camera) {
   Json json = {{"name", camera.name()},
                {"state", StateName(camera.state())},
                {"frames_searched", camera.frames_searched()},
-               {"frames_dropped", camera.frames_dropped()}};
+               {"frames_dropped", camera.frames_dropped()},
+               {"frames_damaged", camera.frames_damaged()}};
   if (!camera.error().empty()) json["error"] = camera.error();
   if (camera.has_last_frame()) json["last_frame"] = ToJson(camera.last_frame());
   return Dump(json);

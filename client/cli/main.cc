@@ -62,6 +62,10 @@ void AddLive(CLI::App& app, Arguments& a) {
   watch->add_option("--frames", a.watch.frames, "Stop after this many results")
       ->check(CLI::PositiveNumber);
   watch->add_flag("--no-tracking", a.watch.no_tracking, "Answer each frame by itself");
+  watch
+      ->add_option("--camera-pin", a.watch.camera_pin,
+                   "Accept only the certificate with this SHA-256 fingerprint from the camera")
+      ->type_name("FINGERPRINT");
   AddSearchFlags(*watch, a.watch.search);
   watch->callback([&a] { Watch(a.Connect(), a.watch); });
 

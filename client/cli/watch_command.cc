@@ -28,6 +28,7 @@ constexpr std::chrono::seconds kRatePeriod(2);  // Also how long a picture count
 
 Sightings ChooseSource(const Client& client, const WatchArguments& arguments, bool pictures) {
   const std::string& source = arguments.source;
+  if (arguments.camera_pin) ParseCameraPin(source, *arguments.camera_pin);
   const v1::ListCamerasResponse list = client.ListCameras();
   std::string names;
   for (const v1::CameraStatus& camera : list.cameras()) {

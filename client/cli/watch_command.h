@@ -11,6 +11,7 @@ namespace ventral {
 
 struct WatchArguments {
   std::string source;
+  std::optional<std::string> camera_pin;
   bool json = false;
   std::optional<int64_t> frames;
   bool no_tracking = false;

@@ -36,8 +36,9 @@ void SendFile(const std::string& path, bool paced, const std::stop_token& stop,
 }
 
 // As JPEG: raw frames would fill a robot's wireless link, and queue up before the server sees them.
-void SendCamera(const std::string& source, const std::stop_token& stop, const SendFrame& send) {
-  for (const auto camera = OpenCamera(source, stop);;) {
+void SendCamera(const WatchArguments& arguments, const std::stop_token& stop,
+                const SendFrame& send) {
+  for (const auto camera = OpenCamera(arguments.source, stop, {.pin = arguments.camera_pin});;) {
     const CameraFrame next = camera->Next();
     v1::Frame frame;
     frame.set_image(EncodeJpeg(next.bgr));
@@ -103,7 +104,7 @@ Sightings FromLocalSource(const Client& client, const WatchArguments& arguments,
     std::packaged_task<void(std::stop_token)> sending([&](const std::stop_token& done) {
       const auto close = AtExit([&] { stream.Close(); });
       settings.lossless() ? SendFile(arguments.source, pictures, done, send)
-                          : SendCamera(arguments.source, done, send);
+                          : SendCamera(arguments, done, send);
     });
     std::future<void> all_sent = sending.get_future();
     const std::jthread sender(std::move(sending));

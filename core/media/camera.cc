@@ -1,5 +1,6 @@
 #include "core/media/camera.h"
 
+#include <cctype>
 #include <optional>
 #include <utility>
 
@@ -13,8 +14,10 @@ namespace {
 
 class FileCamera final : public Camera {
  public:
-  FileCamera(std::string path, std::stop_token stop)
-      : path_(std::move(path)), stop_(std::move(stop)) {}
+  FileCamera(std::string path, std::stop_token stop, std::function<void()> on_damaged_frame)
+      : path_(std::move(path)),
+        stop_(std::move(stop)),
+        on_damaged_frame_(std::move(on_damaged_frame)) {}
 
   CameraFrame Next() override {
     const VideoFrame frame = Read();
@@ -40,7 +43,7 @@ class FileCamera final : public Camera {
   VideoFrame Read() {
     try {
       std::optional<VideoFrame> frame = reader_ ? reader_->Next() : std::nullopt;
-      return frame ? *frame : reader_.emplace(path_).Next().value();
+      return frame ? *frame : reader_.emplace(path_, on_damaged_frame_).Next().value();
     } catch (const Error& error) {
       // What was taken for a path may be an address without its scheme.
       const std::string cause = error.what();
@@ -52,6 +55,7 @@ class FileCamera final : public Camera {
 
   std::string path_;
   std::stop_token stop_;
+  std::function<void()> on_damaged_frame_;
   std::optional<VideoReader> reader_;
   Clock::time_point start_;
 };
@@ -75,10 +79,39 @@ CameraKind KindOfCamera(const std::string& source) {
               "a camera's address must start with rtsp://, rtsps://, http:// or https://");
 }
 
-std::unique_ptr<Camera> OpenCamera(const std::string& source, const std::stop_token& stop) {
+bool UsesTls(const std::string& source) {
+  return source.starts_with("rtsps://") || source.starts_with("https://");
+}
+
+std::string ParseCameraPin(const std::string& source, const std::string& fingerprint) {
+  constexpr size_t kDigits = 64;
+  if (!UsesTls(source)) {
+    throw Error(Error::Code::kInvalidArgument,
+                "only a camera with an rtsps:// or https:// address has a certificate to pin");
+  }
+  std::string digits = fingerprint;
+  std::erase(digits, ':');
+  if (digits.size() != kDigits ||
+      digits.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos) {
+    throw Error(Error::Code::kInvalidArgument,
+                "a camera's pin must be its certificate's SHA-256 fingerprint: 64 hex digits");
+  }
+  std::string pin;
+  for (size_t i = 0; i < kDigits; ++i) {
+    if (i > 0 && i % 2 == 0) pin += ':';
+    pin += static_cast<char>(std::toupper(digits[i]));
+  }
+  return pin;
+}
+
+std::unique_ptr<Camera> OpenCamera(const std::string& source, const std::stop_token& stop,
+                                   const CameraOptions& options) {
+  CameraOptions parsed = options;
+  if (options.pin) parsed.pin = ParseCameraPin(source, *options.pin);
   const CameraKind kind = KindOfCamera(source);
-  if (kind == CameraKind::kFile) return std::make_unique<FileCamera>(source, stop);
-  return OpenLiveCamera(kind, IsNumber(source) ? "/dev/video" + source : source, stop);
+  if (kind == CameraKind::kFile)
+    return std::make_unique<FileCamera>(source, stop, options.on_damaged_frame);
+  return OpenLiveCamera(kind, IsNumber(source) ? "/dev/video" + source : source, stop, parsed);
 }
 
 }  // namespace ventral

@@ -107,12 +107,15 @@ struct VideoReader::State {
   double seconds_read = 0;
 };
 
-VideoReader::VideoReader(const std::filesystem::path& path) : state_(std::make_unique<State>()) {
+VideoReader::VideoReader(const std::filesystem::path& path, std::function<void()> on_damaged_frame)
+    : state_(std::make_unique<State>()) {
   if (!state_->packet) throw std::bad_alloc();
   state_->path = path;
   state_->bytes = static_cast<int64_t>(MediaFileSize(path));
   state_->OpenContainer();
-  state_->stream = &state_->decoder.emplace(*state_->input, path.string() + ": ").stream();
+  state_->stream =
+      &state_->decoder.emplace(*state_->input, path.string() + ": ", std::move(on_damaged_frame))
+           .stream();
   state_->CheckIndex();
 }
 

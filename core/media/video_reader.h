@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <optional>
@@ -8,18 +9,21 @@
 namespace ventral {
 
 struct VideoFrame {
-  cv::Mat bgr;         // Upright, with square pixels.
-  int index = 0;       // Counts decoded frames from 0.
+  cv::Mat bgr;         // In sRGB, upright, with square pixels.
+  int index = 0;       // Counts whole frames from 0.
   double seconds = 0;  // Since the first frame.
 };
 
 // Reads a video file front to back. Not thread-safe.
 class VideoReader {
  public:
-  explicit VideoReader(const std::filesystem::path& path);
+  // `on_damaged_frame` is called for each frame that is passed over.
+  explicit VideoReader(const std::filesystem::path& path,
+                       std::function<void()> on_damaged_frame = nullptr);
   ~VideoReader();
 
-  // The next frame, or nothing at the end. Damaged frames are passed over. Throws Error on reaching
+  // The next frame, or nothing at the end. Damaged frames are passed over, as are those
+  // that follow up to the next key frame. Throws Error on reaching
   // the end of a file that is cut off or has no good frame.
   std::optional<VideoFrame> Next();
 

@@ -1,17 +1,21 @@
 #include <httplib.h>
 
+#include <future>
 #include <thread>
 
 #include "core/at_exit.h"
 #include "proto/timestamp.h"
 #include "tests/e2e/served_gallery.h"
 #include "tests/support/rtsp_server.h"
+#include "tests/support/scripted_camera.h"
 
 namespace ventral::testing {
 namespace {
 
 using ::testing::HasSubstr;
 using ::testing::Not;
+
+constexpr std::chrono::minutes kSightingLimit(2);  // It takes seconds, also on busy cores.
 
 // The fixture's own server has no camera; a second one on the same gallery has.
 class ServerCameras : public ServedGallery {
@@ -29,19 +33,36 @@ class ServerCameras : public ServedGallery {
     return Eventually([&] { return StatusOf(name).state() == state; });
   }
 
-  // The first label in a frame that arrives after this call.
+  // The first label in a frame that arrives after this call, or else the camera's status.
   std::string NextSeen(const std::string& name) const {
     const auto asked = std::chrono::system_clock::now();
-    for (CameraWatch watch = watcher_->WatchCamera(name);;) {
-      const v1::CameraResult result = watch.Receive().result();
-      if (result.detections_size() > 0 && ToTime(result.frame().timestamp()) > asked)
-        return result.detections(0).label();
-    }
+    CameraWatch watch = watcher_->WatchCamera(name);
+    auto label = std::async(std::launch::async, [&] {
+      for (;;) {
+        const v1::CameraResult result = watch.Receive().result();
+        if (result.detections_size() > 0 && ToTime(result.frame().timestamp()) > asked)
+          return result.detections(0).label();
+      }
+    });
+    if (label.wait_for(kSightingLimit) == std::future_status::ready) return label.get();
+    watch.Cancel();
+    return StatusOf(name).ShortDebugString();
+  }
+
+  static Outcome AwaitEnd(Process& process) {
+    if (!Eventually([&] { return !process.Running(); })) process.Signal(SIGKILL);
+    return process.Wait();
+  }
+
+  // Unlike RunToEnd, it kills a program that hangs.
+  static Outcome RunWithDeadline(const std::vector<std::string>& command) {
+    Process process(command);
+    return AwaitEnd(process);
   }
 
   std::string StopAndReadLog() {
     camera_server_->Signal(SIGTERM);
-    const Outcome outcome = camera_server_->Wait();
+    const Outcome outcome = AwaitEnd(*camera_server_);
     EXPECT_EQ(outcome.status, 0);
     return outcome.out + outcome.err;
   }
@@ -75,12 +96,48 @@ TEST_F(ServerCameras, AnRtspCameraComesBackAfterBeingAbsentFrozenAndKilled) {
   expect_only_the_door_down();
   rtsp.Start();
   EXPECT_EQ(NextSeen("door"), "mug");
-  const Outcome local = Ventral({"watch", "--frames", "3", rtsp.Url()});
+  const Outcome local = RunWithDeadline(
+      {"ventral", "--server", server_.address(), "watch", "--frames", "3", rtsp.Url()});
   EXPECT_THAT(local.out, ::testing::AllOf(HasSubstr(R"("label":"mug")"),
                                           Not(HasSubstr(RtspServer::kPassword))));
 
   rtsp.Freeze();  // A hung camera does not hold up a stop.
   EXPECT_THAT(StopAndReadLog(), Not(HasSubstr(RtspServer::kPassword)));
+}
+
+TEST_F(ServerCameras, DamagedFramesAreCountedNotSearchedAndEndTheConnectionIfTheyLast) {
+  RtspServer rtsp(WriteScene("mug.jpg", kMug));
+  Serve({"--camera", "door=" + rtsp.Url()});
+  ASSERT_EQ(NextSeen("door"), "mug");
+  rtsp.Damage();
+  ASSERT_TRUE(Eventually([&] { return StatusOf("door").error().ends_with("frames are damaged"); }));
+  const v1::CameraStatus before = StatusOf("door");
+  EXPECT_GT(before.frames_damaged(), 0);
+  ASSERT_TRUE(
+      Eventually([&] { return StatusOf("door").frames_damaged() > before.frames_damaged() + 2; }));
+  EXPECT_EQ(StatusOf("door").frames_searched(), before.frames_searched());
+  EXPECT_THAT(
+      RunWithDeadline({"ventral", "--server", camera_server_->address(), "cameras", "--json"}).out,
+      ::testing::ContainsRegex(R"("frames_damaged":[1-9])"));
+  rtsp.Mend();
+  EXPECT_EQ(NextSeen("door"), "mug");
+}
+
+TEST_F(ServerCameras, ACamerasOwnCertificateIsRefusedUntilItIsPinned) {
+  const CameraCertificate certificate;
+  const RtspServer rtsp(WriteScene("mug.jpg", kMug), {.certificate = certificate.file()});
+  Serve(
+      {"--camera", "door=" + rtsp.Url(), "--camera", "unpinned=" + rtsp.Url(), "--config",
+       scratch_.Write("ventral.toml", "camera-pin = ['door=" + certificate.Fingerprint() + "']")});
+  EXPECT_EQ(NextSeen("door"), "mug");
+  EXPECT_TRUE(Eventually(
+      [&] { return StatusOf("unpinned").error().ends_with(certificate.Fingerprint()); }));
+  EXPECT_THAT(StopAndReadLog(), HasSubstr("--camera-pin NAME=FINGERPRINT"));
+  EXPECT_THAT(
+      RunWithDeadline({"ventral-server", "--listen", "127.0.0.1:0", "--camera",
+                       "door=" + rtsp.Url(), "--camera-pin", "dor=" + certificate.Fingerprint()})
+          .err,
+      HasSubstr("the NAME of a --camera"));
 }
 
 TEST_F(ServerCameras, APasswordAppearsInNoStateLogOrError) {
@@ -95,7 +152,8 @@ TEST_F(ServerCameras, APasswordAppearsInNoStateLogOrError) {
   for (const std::string& words :
        {rtsp.Url("swordfish") + "?a=b", std::string("door=rstp://robot:swordfish@127.0.0.1")}) {
     for (const char* flag : {"--camera", "--cammera"}) {
-      const Outcome refused = RunToEnd({"ventral-server", "--listen", "127.0.0.1:0", flag, words});
+      const Outcome refused =
+          RunWithDeadline({"ventral-server", "--listen", "127.0.0.1:0", flag, words});
       EXPECT_NE(refused.status, 0);
       told += refused.err;
     }
@@ -163,12 +221,12 @@ TEST_F(ServerCameras, AnObjectIsEnrolledFromTheNextSecondsOfAFileThatKeepsItsPac
   Serve({"--camera", "bench=" + WriteVideo("turn.mp4", kNewcomer, 60)});
   ASSERT_TRUE(Reaches("bench", v1::CAMERA_STATE_STREAMING));
   const Outcome enrolled =
-      RunToEnd({"ventral-trainer", "enroll", "--server", camera_server_->address(), "new",
-                "--camera", "bench", "--seconds", "3"});
+      RunWithDeadline({"ventral-trainer", "enroll", "--server", camera_server_->address(), "new",
+                       "--camera", "bench", "--seconds", "3"});
   ASSERT_EQ(enrolled.status, 0) << enrolled.err;
   EXPECT_EQ(NextSeen("bench"), "new");
-  EXPECT_THAT(RunToEnd({"ventral", "--server", camera_server_->address(), "watch", "--frames", "2",
-                        "bench"})
+  EXPECT_THAT(RunWithDeadline({"ventral", "--server", camera_server_->address(), "watch",
+                               "--frames", "2", "bench"})
                   .out,
               HasSubstr(R"("label":"new")"));
 

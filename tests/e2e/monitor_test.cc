@@ -56,6 +56,7 @@ TEST_F(Monitoring, MetricsCountWhatHappenedNameNoObjectAndPassPromtool) {
        {"ventral_frames_total 1\n", "ventral_frames_dropped_total 0\n", "ventral_queue_depth 0\n",
         "ventral_gallery_version 2\n", "ventral_stage_seconds_count{stage=\"v4\"} 1\n",
         "ventral_errors_total{code=\"NOT_FOUND\"} 1\n",
+        R"(ventral_camera_frames_damaged_total{camera="door \"1\""} 0)",
         R"(ventral_camera_state{camera="door \"1\"",state="retrying"} 1)"}) {
     EXPECT_THAT(metrics, HasSubstr(line));
   }

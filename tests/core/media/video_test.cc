@@ -1,3 +1,4 @@
+#include <array>
 #include <vector>
 
 #include "core/media/video_reader.h"
@@ -53,6 +54,72 @@ TEST_F(VideoTest, RotationTagsAreFollowedAsFfmpegDoes) {
     ASSERT_FALSE(LooksLike(shown, Quadrants(), kVideoLevels)) << "the tag was not written";
     EXPECT_TRUE(LooksLike(ReadAll(tagged).front().bgr, shown)) << degrees;
   }
+}
+
+TEST_F(VideoTest, AllEightTurnsAndMirrorsOfTheDisplayMatrixAreFollowed) {
+  std::string bytes = Read(Clip("-pix_fmt yuv420p", "plain.mp4"));
+  const cv::Mat3b stored = ReadAll(Path("plain.mp4")).front().bgr;
+  const size_t matrix = bytes.rfind("tkhd") + 44;
+  for (const auto& [a, b, c, d] : std::vector<std::array<int, 4>>{{1, 0, 0, 1},
+                                                                  {-1, 0, 0, 1},
+                                                                  {1, 0, 0, -1},
+                                                                  {-1, 0, 0, -1},
+                                                                  {0, 1, 1, 0},
+                                                                  {0, -1, 1, 0},
+                                                                  {0, 1, -1, 0},
+                                                                  {0, -1, -1, 0}}) {
+    for (const auto& [cell, value] : {std::pair(0, a), {1, b}, {3, c}, {4, d}}) {
+      bytes[matrix + 4 * cell] = static_cast<char>(value >> 8);  // 16.16, big-endian.
+      bytes[matrix + 4 * cell + 1] = static_cast<char>(value);
+    }
+    // ISO 14496-12 shows the pixel (x, y) at (a x + c y, b x + d y).
+    cv::Mat3b shown(a != 0 ? stored.size() : cv::Size(stored.rows, stored.cols));
+    const cv::Point shift(a + c < 0 ? shown.cols - 1 : 0, b + d < 0 ? shown.rows - 1 : 0);
+    for (int y = 0; y < stored.rows; ++y) {
+      for (int x = 0; x < stored.cols; ++x)
+        shown(shift + cv::Point(a * x + c * y, b * x + d * y)) = stored(y, x);
+    }
+    EXPECT_TRUE(LooksLike(ReadAll(Write("tagged.mp4", bytes)).front().bgr, shown, 0))
+        << a << b << c << d;
+  }
+}
+
+TEST_F(VideoTest, HdrAndWideGamutsComeOutAsTheOrdinaryVideoDoes) {
+  for (const char* space :
+       {"p=2020:t=arib-std-b67", "p=2020:t=smpte2084", "p=2020:t=709", "p=smpte432:t=709"}) {
+    const auto path = Clip(
+        "-vf format=gbrp,zscale=pin=709:tin=709:m=2020_ncl:r=tv:npl=203:" + std::string(space) +
+            ",format=yuv444p10le -c:v libx265 -x265-params log-level=none",
+        "wide.mov");
+    EXPECT_TRUE(LooksLike(ReadAll(path).front().bgr, Quadrants(), 3)) << space;
+  }
+}
+
+TEST_F(VideoTest, OrdinaryColorTagsChangeNoPixel) {
+  const cv::Mat untagged = ReadAll(Clip("", "untagged.mp4")).front().bgr;
+  for (const char* tags : {"-color_primaries bt709 -color_trc bt709",
+                           "-color_primaries smpte170m -color_trc smpte170m",
+                           "-color_primaries bt470bg -color_trc gamma28"}) {
+    EXPECT_TRUE(LooksLike(ReadAll(Clip(tags, "tagged.mp4")).front().bgr, untagged, 0)) << tags;
+  }
+}
+
+TEST_F(VideoTest, AFrameThatLacksASliceIsPassedOverWithAllThatIsPredictedFromIt) {
+  const std::string whole = BusyClip("-bf 0 -sc_threshold 0 -x264-params slices=2", "whole.h264");
+  const std::vector<VideoFrame> expected =
+      ReadAll(Ffmpeg("-r 20 -i whole.h264 -c copy", "whole.mp4"));
+  // Slices of frames between key frames start like this. The fourth is the lower half of frame 2.
+  const std::string start("\0\0\1\x41", 4);
+  size_t slice = 0;
+  for (int i = 0; i < 4; ++i) slice = whole.find(start, slice + 1);
+  Write("lacking.h264", whole.substr(0, slice) + whole.substr(whole.find(start, slice + 1)));
+
+  int damaged = 0;
+  VideoReader reader(Ffmpeg("-r 20 -i lacking.h264 -c copy", "lacking.mp4"), [&] { ++damaged; });
+  for (size_t i = 0; i < expected.size(); i = i == 1 ? 5 : i + 1) {
+    ASSERT_TRUE(LooksLike(reader.Next().value_or(VideoFrame()).bgr, expected[i].bgr, 0)) << i;
+  }
+  EXPECT_EQ(damaged, 3);
 }
 
 TEST_F(VideoTest, NonSquarePixelsAreStretched) {
