@@ -75,6 +75,7 @@ class Camera:
     error: str
     frames_searched: int
     frames_dropped: int
+    frames_damaged: int = 0
 
 
 @dataclass(frozen=True)
