@@ -3,6 +3,7 @@
 #include <lcms2.h>
 
 #include <memory>
+#include <opencv2/core.hpp>
 #include <vector>
 
 namespace ventral {
