@@ -53,7 +53,8 @@ struct Metrics::Families {
   Gauge& streams = Gauges("streams", "Open streams and camera subscriptions.").Add({});
   Gauge& version = Gauges("gallery_version", "The version that is being served.").Add({});
   Gauge& objects = Gauges("gallery_objects", "Objects in that version.").Add({});
-  Gauge& damaged = Gauges("gallery_damaged_views", "Views in it that cannot be read.").Add({});
+  Gauge& damaged_views =
+      Gauges("gallery_damaged_views", "Views in it that cannot be read.").Add({});
   Gauge& following =
       Gauges("gallery_reachable", "1 if the gallery could be read at the last poll.").Add({});
   prometheus::Family<Gauge>& cameras =
@@ -98,7 +99,7 @@ std::string Metrics::Render(const Recognizer& recognizer, const Cameras& cameras
   families_->streams.Set(recognizer.streams.held());
   families_->version.Set(index->gallery_version());
   families_->objects.Set(index->objects().size());
-  families_->damaged.Set(index->damaged_views().size());
+  families_->damaged_views.Set(index->damaged_views().size());
   families_->following.Set(recognizer.index.IsFollowing() ? 1 : 0);
   for (const CameraFeed& feed : cameras.feeds()) {
     const std::scoped_lock lock(families_->catching_up);
