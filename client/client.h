@@ -9,8 +9,8 @@
 #include "client/credentials.h"
 #include "client/streams.h"
 #include "client/upload.h"
-#include "core/error.h"
-#include "proto/transport.h"
+#include "core/base/error.h"
+#include "proto/cpp/transport.h"
 #include "ventral/v1/gallery.pb.h"
 #include "ventral/v1/recognition.pb.h"
 

@@ -10,10 +10,10 @@
 #include <sstream>
 #include <utility>
 
-#include "core/text.h"
-#include "proto/secret.h"
-#include "proto/status.h"
-#include "proto/transport.h"
+#include "core/base/text.h"
+#include "proto/cpp/secret.h"
+#include "proto/cpp/status.h"
+#include "proto/cpp/transport.h"
 
 namespace ventral {
 namespace {

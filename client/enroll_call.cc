@@ -4,8 +4,8 @@
 #include <sstream>
 #include <thread>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 namespace ventral {
 namespace {

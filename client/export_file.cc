@@ -3,8 +3,8 @@
 #include <endian.h>
 #include <zlib.h>
 
-#include "core/error.h"
-#include "proto/transport.h"
+#include "core/base/error.h"
+#include "proto/cpp/transport.h"
 
 namespace ventral {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "client/connection.h"
-#include "proto/status.h"
+#include "proto/cpp/status.h"
 
 namespace ventral {
 

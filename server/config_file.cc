@@ -2,7 +2,7 @@
 
 #include <toml++/toml.h>
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 namespace ventral {
 namespace {

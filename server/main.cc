@@ -7,15 +7,15 @@
 #include <iostream>
 
 #include "core/base/resources.h"
-#include "core/current_error.h"
+#include "core/base/current_error.h"
 #include "core/gallery/gallery.h"
-#include "core/installation.h"
+#include "core/base/installation.h"
 #include "core/recognition/query.h"
-#include "core/text.h"
-#include "proto/transport.h"
+#include "core/base/text.h"
+#include "proto/cpp/transport.h"
 #include "server/config_file.h"
-#include "server/credentials_command.h"
-#include "server/log.h"
+#include "server/security/credentials_command.h"
+#include "server/monitoring/log.h"
 #include "server/server.h"
 
 namespace ventral {

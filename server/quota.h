@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
-#include "core/at_exit.h"
-#include "core/error.h"
+#include "core/base/at_exit.h"
+#include "core/base/error.h"
 
 namespace ventral {
 

@@ -6,12 +6,12 @@
 #include <grpcpp/server_builder.h>
 
 #include "core/base/resources.h"
-#include "core/installation.h"
-#include "proto/transport.h"
-#include "server/camera_service.h"
-#include "server/gallery_service.h"
-#include "server/listen_address.h"
-#include "server/recognition_service.h"
+#include "core/base/installation.h"
+#include "proto/cpp/transport.h"
+#include "server/services/camera_service.h"
+#include "server/services/gallery_service.h"
+#include "server/security/listen_address.h"
+#include "server/services/recognition_service.h"
 
 namespace ventral {
 namespace {
@@ -38,10 +38,10 @@ struct Server::Parts {
         model(Model::Load(options.model)),
         gallery(OpenGallery(options.gallery)),
         index(*gallery, model),
-        recognizer{pipeline, index, metrics, options.min_size},
-        cameras(camera_specs, recognizer),
-        recognition_service(recognizer),
-        camera_service(cameras, recognizer.streams),
+        serving{pipeline, index, metrics, options.min_size},
+        cameras(camera_specs, serving),
+        recognition_service(serving),
+        camera_service(cameras, serving.streams),
         gallery_service(*gallery, index, cameras, metrics,
                         {ProgramFolder() / "ventral-trainer", options.model, options.gallery,
                          std::chrono::seconds(options.enroll_seconds),
@@ -52,7 +52,7 @@ struct Server::Parts {
   std::shared_ptr<const Model> model;
   std::unique_ptr<Gallery> gallery;
   LiveIndex index;
-  Recognizer recognizer;
+  ServingContext serving;
   Cameras cameras;  // Drains the pipeline as it goes, so all that frames use must come before it.
   RecognitionService recognition_service;
   CameraService camera_service;
@@ -100,7 +100,7 @@ Server::Server(const ServerOptions& options) {
   address_ = listen.host + ":" + std::to_string(port);
   if (monitor_)
     monitor_->SetReady(
-        [this] { return parts_->metrics.Render(parts_->recognizer, parts_->cameras); });
+        [this] { return parts_->metrics.Render(parts_->serving, parts_->cameras); });
 }
 
 Server::~Server() {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "server/access.h"
-#include "server/monitor.h"
+#include "server/security/access.h"
+#include "server/monitoring/monitor.h"
 
 namespace ventral {
 

@@ -2,12 +2,12 @@
 
 #include "client/terminal/command_line.h"
 #include "client/terminal/terminal.h"
-#include "trainer/enroll_command.h"
-#include "trainer/evaluate_command.h"
-#include "trainer/import_command.h"
-#include "trainer/job.h"
-#include "trainer/learn_command.h"
-#include "trainer/reproduce_command.h"
+#include "trainer/commands/enroll_command.h"
+#include "trainer/commands/evaluate_command.h"
+#include "trainer/commands/import_command.h"
+#include "trainer/enrollment/job.h"
+#include "trainer/commands/learn_command.h"
+#include "trainer/commands/reproduce_command.h"
 
 int main(int argc, char** argv) {
   return ventral::RunProgram([&] {

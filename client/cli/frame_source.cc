@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "core/files.h"
+#include "core/base/files.h"
 #include "core/media/file.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
-#include "proto/transport.h"
+#include "proto/cpp/transport.h"
 
 namespace ventral {
 namespace {

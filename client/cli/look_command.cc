@@ -5,11 +5,11 @@
 #include <iostream>
 #include <utility>
 
-#include "client/cli/annotated_output.h"
-#include "client/cli/annotation.h"
+#include "client/cli/output/annotated_output.h"
+#include "client/cli/output/annotation.h"
 #include "client/cli/frame_source.h"
-#include "client/cli/json_lines.h"
-#include "client/cli/table_rows.h"
+#include "client/cli/output/json_lines.h"
+#include "client/cli/output/table_rows.h"
 #include "client/terminal/terminal.h"
 #include "core/media/image.h"
 #include "core/media/input.h"

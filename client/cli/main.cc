@@ -4,7 +4,7 @@
 #include "client/cli/objects_commands.h"
 #include "client/cli/status_command.h"
 #include "client/cli/transfer_commands.h"
-#include "client/cli/watch_command.h"
+#include "client/cli/watch/watch_command.h"
 #include "client/terminal/command_line.h"
 #include "client/terminal/terminal.h"
 #include "client/web/web_server.h"

@@ -4,10 +4,10 @@
 
 #include <iostream>
 
-#include "client/cli/json_lines.h"
+#include "client/cli/output/json_lines.h"
 #include "client/terminal/terminal.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 namespace ventral {
 

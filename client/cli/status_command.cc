@@ -4,9 +4,9 @@
 #include <iostream>
 #include <tuple>
 
-#include "client/cli/camera_text.h"
-#include "client/cli/json_lines.h"
-#include "core/text.h"
+#include "client/cli/output/camera_text.h"
+#include "client/cli/output/json_lines.h"
+#include "core/base/text.h"
 
 namespace ventral {
 namespace {

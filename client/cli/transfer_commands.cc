@@ -8,9 +8,9 @@
 
 #include "client/export_file.h"
 #include "client/terminal/terminal.h"
-#include "core/at_exit.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "core/base/at_exit.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 namespace ventral {
 namespace {

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "client/credentials.h"
-#include "core/text.h"
+#include "core/base/text.h"
 
 // What the command lines of `ventral` and `ventral-trainer` share.
 namespace ventral {

@@ -6,9 +6,9 @@
 #include <iostream>
 #include <sstream>
 
-#include "core/current_error.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "core/base/current_error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 namespace ventral {
 

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "client/web/routes.h"
-#include "core/at_exit.h"
+#include "core/base/at_exit.h"
 
 namespace ventral {
 namespace {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 namespace ventral {
 namespace {

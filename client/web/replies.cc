@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "client/web/routes.h"
-#include "core/current_error.h"
-#include "core/text.h"
+#include "core/base/current_error.h"
+#include "core/base/text.h"
 
 namespace ventral {
 namespace {

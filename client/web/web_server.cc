@@ -6,8 +6,8 @@
 #include "client/web/browser.h"
 #include "client/web/page_secret.h"
 #include "client/web/routes.h"
-#include "core/installation.h"
-#include "proto/programs/http.h"
+#include "core/base/installation.h"
+#include "proto/cpp/http.h"
 
 namespace ventral {
 namespace {

@@ -1,10 +1,10 @@
-#include "core/files.h"
+#include "core/base/files.h"
 
 #include <cerrno>
 #include <fstream>
 #include <sstream>
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 namespace ventral {
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "core/cortex/dense.h"
-#include "core/cortex/neurons.h"
+#include "core/cortex/kernels/dense.h"
+#include "core/cortex/kernels/neurons.h"
 #include "core/cortex/sheet.h"
 
 namespace ventral {

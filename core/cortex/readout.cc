@@ -2,7 +2,7 @@
 
 #include <hwy/aligned_allocator.h>
 
-#include "core/cortex/batches.h"
+#include "core/cortex/kernels/batches.h"
 
 namespace ventral {
 

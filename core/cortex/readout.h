@@ -4,7 +4,7 @@
 
 #include "core/cortex/area.h"
 #include "core/cortex/cell.h"
-#include "core/cortex/dense.h"
+#include "core/cortex/kernels/dense.h"
 
 namespace ventral {
 

@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
-#include "core/cortex/batches.h"
+#include "core/cortex/kernels/batches.h"
 #include "core/cortex/gabor.h"
 
 namespace ventral {

@@ -2,8 +2,8 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "core/cortex/dense.h"
-#include "core/cortex/neurons.h"
+#include "core/cortex/kernels/dense.h"
+#include "core/cortex/kernels/neurons.h"
 #include "core/cortex/sheet.h"
 
 namespace ventral {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "core/enrollment/enrollment.h"
-#include "core/enrollment/picture.h"
+#include "core/enrollment/segment/picture.h"
 
 namespace ventral {
 namespace {

@@ -4,9 +4,9 @@
 #include <iterator>
 
 #include "core/enrollment/harvest.h"
-#include "core/enrollment/picture.h"
-#include "core/enrollment/selection.h"
-#include "core/error.h"
+#include "core/enrollment/segment/picture.h"
+#include "core/enrollment/select/selection.h"
+#include "core/base/error.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
 #include "core/media/video_reader.h"

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/gallery/cut_out.h"
+#include "core/base/geometry/cut_out.h"
 
 namespace ventral {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/enrollment/picture.h"
+#include "core/enrollment/segment/picture.h"
 
 namespace ventral {
 

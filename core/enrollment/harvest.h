@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/enrollment/candidate.h"
+#include "core/enrollment/select/candidate.h"
 
 namespace ventral {
 

@@ -3,10 +3,10 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "core/error.h"
-#include "core/gallery/postgres_format.h"
-#include "core/gallery/sql_gallery.h"
-#include "core/gallery/sqlite_format.h"
+#include "core/base/error.h"
+#include "core/gallery/postgres/postgres_format.h"
+#include "core/gallery/sql/sql_gallery.h"
+#include "core/gallery/sqlite/sqlite_format.h"
 
 namespace ventral {
 

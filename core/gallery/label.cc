@@ -7,8 +7,8 @@
 #include <memory>
 #include <string>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 namespace ventral {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "core/gallery/cut_out.h"
+#include "core/base/geometry/cut_out.h"
 
 namespace ventral {
 

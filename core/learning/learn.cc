@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/learning/calibration_learning.h"
-#include "core/learning/cortex_learning.h"
-#include "core/learning/readout_learning.h"
-#include "core/learning/vocabulary.h"
+#include "core/learning/verifier/verifier_learning.h"
+#include "core/learning/areas/cortex_learning.h"
+#include "core/learning/readout/readout_learning.h"
+#include "core/learning/readout/vocabulary_learning.h"
 
 namespace ventral {
 namespace {
 
 // At an effort of 1.
 constexpr int kClips = 2000;
-constexpr int kReadoutThings = 24'000;
+constexpr int kReadoutObjects = 24'000;
 constexpr int kReadoutSteps = 5000;
 constexpr int kVocabularyScenes = 2000;
 constexpr int kGalleries = 20;
@@ -21,27 +21,27 @@ constexpr int kScenesPerGallery = 150;
 
 }  // namespace
 
-Weights LearnRealtime(const Material& material, const LearningOptions& options) {
+Weights LearnRealtime(const TrainingSet& training_set, const LearningOptions& options) {
   const auto scaled = [&](int count, float power = 1) {
     return std::max(2, static_cast<int>(std::lround(count * std::pow(options.effort, power))));
   };
   const Progress& progress = options.progress;
   Random random(options.seed);
   Weights weights;
-  std::vector<Clip> clips = FilmClips(material, scaled(kClips), random.Seed(), progress);
+  std::vector<Clip> clips = FilmClips(training_set, scaled(kClips), random.Seed(), progress);
   weights.cortex =
       LearnCortex(std::move(clips), options.trace, options.ablation, random.Seed(), progress);
   {
-    const CellPairs pairs = GatherCellPairs(material, Cortex(weights.cortex),
-                                            scaled(kReadoutThings), random.Seed(), progress);
+    const CellPairs pairs = GatherCellPairs(training_set, Cortex(weights.cortex),
+                                            scaled(kReadoutObjects), random.Seed(), progress);
     weights.readout = LearnReadout(pairs, scaled(kReadoutSteps), random.Seed(), progress);
   }
-  LearnVocabulary(material, scaled(kVocabularyScenes), random.Seed(), progress, weights);
+  LearnVocabulary(training_set, scaled(kVocabularyScenes), random.Seed(), progress, weights);
   const Outcomes outcomes =
-      Rehearse(material, std::make_shared<const Model>(weights, ""), scaled(kGalleries, 0.5F),
+      Rehearse(training_set, std::make_shared<const Model>(weights, ""), scaled(kGalleries, 0.5F),
                scaled(kScenesPerGallery, 0.5F), random.Seed(), progress);
-  weights.match = LearnCalibration(outcomes.matches, random.Seed());
-  weights.ranking = LearnCalibration(outcomes.rankings, random.Seed());
+  weights.match = LearnVerifier(outcomes.matches, random.Seed());
+  weights.ranking = LearnVerifier(outcomes.rankings, random.Seed());
   return weights;
 }
 

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "core/cortex/weights.h"
-#include "core/learning/ablation.h"
-#include "core/learning/bottom_up_learning.h"
-#include "core/learning/material.h"
+#include "core/model/weights.h"
+#include "trainer/reproduction/ablation.h"
+#include "core/learning/areas/bottom_up_learning.h"
+#include "core/learning/synthesis/training_set.h"
 #include "core/learning/progress.h"
 
 namespace ventral {
@@ -14,7 +14,7 @@ inline constexpr double kLeastEffort = 0.001;
 inline constexpr double kMostEffort = 4;  // About 4 GB.
 
 struct LearningOptions {
-  uint64_t seed = 1;  // The same seed and material give the same weights on the same processor.
+  uint64_t seed = 1;  // The same seed and training set give the same weights on the same processor.
   float effort = 1;   // Scales every stage's examples, and with them time and memory.
   TraceOptions trace;
   Ablation ablation = Ablation::kNone;
@@ -22,6 +22,6 @@ struct LearningOptions {
 };
 
 // Learns the `realtime` preset: the areas, the readout, the words and the calibration, in turn.
-Weights LearnRealtime(const Material& material, const LearningOptions& options);
+Weights LearnRealtime(const TrainingSet& training_set, const LearningOptions& options);
 
 }  // namespace ventral

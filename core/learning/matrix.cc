@@ -53,7 +53,7 @@ DenseWeights Quantize(const Matrix& weights, const Row& biases, const Row& typic
   return dense;
 }
 
-void Descent::Step(const Matrix& gradient, float rate, Matrix& values) {
+void Adam::Step(const Matrix& gradient, float rate, Matrix& values) {
   constexpr float kMeanDecay = 0.9F;
   constexpr float kSquareDecay = 0.99F;
   if (steps_++ == 0) mean_ = square_ = Matrix::Zero(values.rows(), values.cols());

@@ -2,7 +2,7 @@
 
 #include <Eigen/Core>
 
-#include "core/cortex/dense.h"
+#include "core/cortex/kernels/dense.h"
 #include "core/learning/random.h"
 
 namespace ventral {
@@ -26,7 +26,7 @@ Row ColumnQuantiles(const Matrix& values, float share);
 DenseWeights Quantize(const Matrix& weights, const Row& biases, const Row& typical_input);
 
 // Gradient descent with Adam's step sizes, for one matrix.
-class Descent {
+class Adam {
  public:
   void Step(const Matrix& gradient, float rate, Matrix& values);
 

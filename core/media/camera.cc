@@ -4,10 +4,10 @@
 #include <optional>
 #include <utility>
 
-#include "core/error.h"
-#include "core/media/live_camera.h"
+#include "core/base/error.h"
+#include "core/media/camera/live_camera.h"
 #include "core/media/video_reader.h"
-#include "core/sleep.h"
+#include "core/base/sleep.h"
 
 namespace ventral {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 namespace ventral {
 

@@ -1,7 +1,7 @@
 #include "core/media/image.h"
 
-#include "core/error.h"
-#include "core/files.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
 #include "core/media/file.h"
 #include "core/media/orientation.h"
 #include "core/media/still/formats.h"

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <string_view>
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "core/media/file.h"
 #include "core/media/still/formats.h"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <new>
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "core/media/file.h"
-#include "core/media/video_decoder.h"
+#include "core/media/video/video_decoder.h"
 
 namespace ventral {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <variant>
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "core/recognition/index.h"
 #include "core/recognition/query.h"
 

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "core/pipeline/pipeline.h"
-#include "core/recognition/tracker.h"
+#include "core/recognition/track/tracker.h"
 
 namespace ventral {
 

@@ -11,7 +11,7 @@
 #include <opencv2/core/utility.hpp>
 #include <utility>
 
-#include "core/pipeline/passage.h"
+#include "core/pipeline/frame_in_flight.h"
 
 namespace ventral {
 
@@ -28,15 +28,15 @@ class Pipeline::Graph {
         workers_(tbb::global_control::max_allowed_parallelism, options.threads + 1),
         arena_(options.threads, /*reserved_for_masters=*/0, tbb::task_arena::priority::high) {
     arena_.execute([this] { graph_.reset(); });  // Moves the graph to this arena.
-    for (const Passage::Stage stage : Passage::kStages) {
+    for (const FrameInFlight::Stage stage : FrameInFlight::kStages) {
       // Isolated, so that a thread waiting in a nested loop cannot pick up another frame.
-      Append([stage](Passage& passage) {
-        tbb::this_task_arena::isolate([&] { passage.Run(stage); });
+      Append([stage](FrameInFlight& frame) {
+        tbb::this_task_arena::isolate([&] { frame.Run(stage); });
       });
     }
-    Append([this](Passage& passage) {
-      if (options_.on_result) options_.on_result(passage.result());
-      passage.Reply();
+    Append([this](FrameInFlight& frame) {
+      if (options_.on_result) options_.on_result(frame.result());
+      frame.Reply();
       StartNext();
     });
     tbb::flow::make_edge(entrance_, nodes_.front());
@@ -76,9 +76,9 @@ class Pipeline::Graph {
   }
 
  private:
-  using Token = std::shared_ptr<Passage>;
+  using Token = std::shared_ptr<FrameInFlight>;
 
-  void Append(std::function<void(Passage&)> work) {
+  void Append(std::function<void(FrameInFlight&)> work) {
     nodes_.emplace_back(graph_, tbb::flow::unlimited, [work = std::move(work)](Token token) {
       work(*token);
       return token;
@@ -102,7 +102,7 @@ class Pipeline::Graph {
   tbb::flow::graph graph_;
   tbb::flow::function_node<std::shared_ptr<Turn>, Token> entrance_{
       graph_, tbb::flow::unlimited,
-      [](const std::shared_ptr<Turn>& turn) { return std::make_shared<Passage>((*turn)()); }};
+      [](const std::shared_ptr<Turn>& turn) { return std::make_shared<FrameInFlight>((*turn)()); }};
   std::deque<tbb::flow::function_node<Token, Token>> nodes_;
 
   std::mutex mutex_;

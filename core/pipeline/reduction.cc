@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/recognition/pyramid.h"
+#include "core/recognition/search/cell_pyramid.h"
 
 namespace ventral {
 

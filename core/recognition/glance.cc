@@ -4,12 +4,12 @@
 #include <string>
 #include <utility>
 
-#include "core/error.h"
-#include "core/recognition/at_once.h"
-#include "core/recognition/detection.h"
-#include "core/recognition/ranking.h"
-#include "core/recognition/rivals.h"
-#include "core/recognition/signatures.h"
+#include "core/base/error.h"
+#include "core/base/numeric/parallel_for.h"
+#include "core/recognition/search/detection.h"
+#include "core/recognition/classify/ranking.h"
+#include "core/recognition/search/rivals.h"
+#include "core/recognition/classify/signatures.h"
 
 namespace ventral {
 namespace {
@@ -56,7 +56,7 @@ Glance::Glance(std::shared_ptr<const Index> index, const cv::Mat& bgr, Query que
     : index_(std::move(index)),
       query_(WithStoredLabels(*index_, std::move(query))),
       region_(CheckedRegion(bgr.size(), query_)),
-      retina_(bgr(region_)) {
+      picture_(bgr(region_)) {
   if (index_->model().paper() != nullptr) {
     if (query_.task == Query::Task::kClassify) return;
     throw Error(Error::Code::kFailedPrecondition,
@@ -71,10 +71,10 @@ Glance::Glance(std::shared_ptr<const Index> index, const cv::Mat& bgr, Query que
 
 void Glance::RunV1() {
   if (const PaperWeights* paper = index_->model().paper()) {
-    sheet_ = RespondPaperV1(paper->v1, PaperInput(retina_.picture()));
+    sheet_ = RespondPaperV1(paper->v1, PaperInput(picture_.picture()));
   }
-  ForEachAtOnce(sizes_.size(), [&](size_t i) {
-    activity_[i].v1 = index_->model().cortex().v1.Respond(retina_.Resize(sizes_[i]));
+  ParallelFor(sizes_.size(), [&](size_t i) {
+    activity_[i].v1 = index_->model().cortex().v1.Respond(picture_.Resize(sizes_[i]));
   });
 }
 
@@ -82,7 +82,7 @@ void Glance::RunV2() {
   if (const PaperWeights* paper = index_->model().paper()) {
     sheet_ = RespondPaperArea(kPaperV2, paper->v2, sheet_);
   }
-  ForEachAtOnce(sizes_.size(), [&](size_t i) {
+  ParallelFor(sizes_.size(), [&](size_t i) {
     activity_[i].v2 = index_->model().cortex().v2.Respond(activity_[i].v1);
   });
 }
@@ -91,7 +91,7 @@ void Glance::RunV4() {
   if (const PaperWeights* paper = index_->model().paper()) {
     sheet_ = RespondPaperArea(kPaperV4, paper->v4, sheet_);
   }
-  ForEachAtOnce(sizes_.size(), [&](size_t i) {
+  ParallelFor(sizes_.size(), [&](size_t i) {
     activity_[i].v4 = index_->model().cortex().v4.Respond(activity_[i].v2);
   });
 }
@@ -102,9 +102,9 @@ void Glance::RunAreas() {
   RunV4();
 }
 
-Pyramid Glance::ReadOut() const {
-  Pyramid pyramid{region_.size(), std::vector<CellGrid>(sizes_.size())};
-  ForEachAtOnce(sizes_.size(), [&](size_t i) {
+CellPyramid Glance::ReadOut() const {
+  CellPyramid pyramid{region_.size(), std::vector<CellGrid>(sizes_.size())};
+  ParallelFor(sizes_.size(), [&](size_t i) {
     pyramid.levels[i] = index_->model().readout().Read(activity_[i]);
   });
   return pyramid;
@@ -120,7 +120,7 @@ std::vector<LabelScore> Glance::Classify(const Index& index) const {
     }
     return ScoreRanking(index, entries, paper->ranking.LogOdds(nearest.Measure()), 0);
   }
-  const Ranking ranking = Rank(index, retina_, ReadOut());
+  const Ranking ranking = Rank(index, picture_, ReadOut());
   return ScoreRanking(index, ranking.entries,
                       index.model().weights().ranking.LogOdds(ranking.evidence), ranking.twins);
 }
@@ -144,7 +144,7 @@ Answer Glance::Conclude(const Index& index) const {
     std::erase_if(answer.ranking, unwanted);
   } else {
     answer.detections =
-        Decide(index, WithRivals(index, retina_, FindMatches(index, retina_, ReadOut())));
+        Decide(index, WithRivals(index, picture_, FindMatches(index, picture_, ReadOut())));
     std::erase_if(answer.detections, [&](const Detection& detection) {
       return unwanted(detection) || detection.score < query_.threshold;
     });

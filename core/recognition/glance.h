@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "core/recognition/index.h"
-#include "core/recognition/pyramid.h"
+#include "core/recognition/search/cell_pyramid.h"
 #include "core/recognition/query.h"
-#include "core/recognition/retina.h"
+#include "core/base/geometry/image_pyramid.h"
 
 namespace ventral {
 
@@ -28,8 +28,8 @@ class Glance {
   [[nodiscard]] Answer Conclude(const Index& index) const;
 
   // What Conclude works from, for calibration. Ready after RunV4.
-  [[nodiscard]] const Retina& retina() const { return retina_; }
-  [[nodiscard]] Pyramid ReadOut() const;
+  [[nodiscard]] const ImagePyramid& picture() const { return picture_; }
+  [[nodiscard]] CellPyramid ReadOut() const;
 
  private:
   [[nodiscard]] std::vector<LabelScore> Classify(const Index& index) const;
@@ -37,7 +37,7 @@ class Glance {
   std::shared_ptr<const Index> index_;
   Query query_;
   cv::Rect region_;
-  Retina retina_;
+  ImagePyramid picture_;
   std::vector<cv::Size> sizes_;
   std::vector<Activity> activity_;  // For each size.
   cv::Mat sheet_;                   // The `paper` preset's latest area.

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "core/recognition/cell_index.h"
-#include "core/recognition/known_object.h"
+#include "core/recognition/index/cell_index.h"
+#include "core/recognition/views/known_object.h"
 
 namespace ventral {
 

@@ -9,7 +9,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 namespace ventral {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "core/files.h"
+#include "core/base/files.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

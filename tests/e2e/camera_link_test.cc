@@ -2,8 +2,8 @@
 
 #include "core/media/camera.h"
 #include "tests/e2e/served_gallery.h"
-#include "tests/support/rtsp_server.h"
-#include "tests/support/scripted_camera.h"
+#include "tests/support/servers/rtsp_server.h"
+#include "tests/support/servers/scripted_camera.h"
 
 namespace ventral::testing {
 namespace {

@@ -3,11 +3,11 @@
 #include <future>
 #include <thread>
 
-#include "core/at_exit.h"
-#include "proto/timestamp.h"
+#include "core/base/at_exit.h"
+#include "proto/cpp/timestamp.h"
 #include "tests/e2e/served_gallery.h"
-#include "tests/support/rtsp_server.h"
-#include "tests/support/scripted_camera.h"
+#include "tests/support/servers/rtsp_server.h"
+#include "tests/support/servers/scripted_camera.h"
 
 namespace ventral::testing {
 namespace {

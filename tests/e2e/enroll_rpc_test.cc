@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "core/files.h"
+#include "core/base/files.h"
 #include "tests/e2e/served_gallery.h"
 #include "ventral/v1/gallery.grpc.pb.h"
 

@@ -5,8 +5,8 @@
 #include <random>
 #include <thread>
 
-#include "core/files.h"
-#include "core/gallery/sqlite.h"
+#include "core/base/files.h"
+#include "core/gallery/sqlite/sqlite.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

@@ -3,8 +3,8 @@
 #include <future>
 #include <opencv2/imgproc.hpp>
 
-#include "core/media/video_writer.h"
-#include "proto/programs/box.h"
+#include "core/media/video/video_writer.h"
+#include "proto/cpp/box.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

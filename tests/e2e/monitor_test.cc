@@ -4,7 +4,7 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
-#include "core/gallery/sqlite.h"
+#include "core/gallery/sqlite/sqlite.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

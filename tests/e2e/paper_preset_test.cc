@@ -1,6 +1,6 @@
 #include <opencv2/core.hpp>
 
-#include "core/learning/solid.h"
+#include "core/learning/synthesis/solid.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <future>
 
-#include "core/recognition/backdrop.h"
-#include "proto/programs/box.h"
+#include "core/recognition/views/backdrop.h"
+#include "proto/cpp/box.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

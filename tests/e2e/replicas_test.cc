@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "tests/e2e/served_gallery.h"
-#include "tests/support/postgres_server.h"
+#include "tests/support/servers/postgres_server.h"
 
 namespace ventral::testing {
 namespace {

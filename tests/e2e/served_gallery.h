@@ -4,7 +4,7 @@
 #include "core/media/image.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scenes.h"
-#include "tests/support/server_process.h"
+#include "tests/support/servers/server_process.h"
 
 namespace ventral::testing {
 

@@ -3,7 +3,7 @@
 
 #include "grpc/health/v1/health.grpc.pb.h"
 #include "grpc/reflection/v1alpha/reflection.grpc.pb.h"
-#include "tests/support/server_process.h"
+#include "tests/support/servers/server_process.h"
 
 namespace ventral::testing {
 namespace {

@@ -1,7 +1,7 @@
 #include <csignal>
 #include <future>
 
-#include "proto/timestamp.h"
+#include "proto/cpp/timestamp.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

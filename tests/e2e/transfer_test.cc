@@ -2,8 +2,8 @@
 
 #include <opencv2/core.hpp>
 
-#include "core/files.h"
-#include "core/gallery/sqlite.h"
+#include "core/base/files.h"
+#include "core/gallery/sqlite/sqlite.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {

@@ -1,8 +1,8 @@
-#include "core/cortex/model_file.h"
+#include "core/model/model_file.h"
 
 #include <openssl/sha.h>
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 // With a right checksum, or no input would get past it.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

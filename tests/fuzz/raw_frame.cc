@@ -3,7 +3,7 @@
 #include <cstring>
 #include <opencv2/core.hpp>
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "core/media/image.h"
 
 // The input is a width, a height, a step and an encoding, and then the pixels.

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "server/cameras.h"
+#include "server/cameras/cameras.h"
 #include "tests/support/process.h"
 #include "tests/support/scenes.h"
 
@@ -24,14 +24,14 @@ TEST(Concurrency, StreamsCamerasAndChangesOfTheGalleryRunSideBySide) {
   Pipeline pipeline(
       {.threads = 3, .on_result = [&](const auto& result) { metrics.CountFrame(result); }});
   LiveIndex index(*gallery, ShippedModel());
-  Recognizer recognizer{pipeline, index, metrics, std::nullopt};
+  ServingContext serving{pipeline, index, metrics, std::nullopt};
   Cameras cameras({{"bench", scratch / "turn.mp4"}, {"absent", scratch / "absent.mp4"}},
-                  recognizer);
+                  serving);
 
   const auto stream_frames = [&] {
     std::atomic<int> started = 0;
     std::atomic<int> answered = 0;
-    const auto stream = recognizer.OpenStream({.paced = true, .on_room = [&] { ++started; }});
+    const auto stream = serving.OpenStream({.paced = true, .on_room = [&] { ++started; }});
     for (int i = 0, acknowledged = 0; i <= kFrames; ++i) {
       Await("the stream", [&] {
         for (; acknowledged < answered; ++acknowledged) stream->Acknowledge();
@@ -56,7 +56,7 @@ TEST(Concurrency, StreamsCamerasAndChangesOfTheGalleryRunSideBySide) {
     });
     gallery->Add(passing);
     index.Refresh();
-    EXPECT_THAT(metrics.Render(recognizer, cameras),
+    EXPECT_THAT(metrics.Render(serving, cameras),
                 ::testing::HasSubstr("ventral_gallery_objects 2"));
     gallery->Remove("passing");
     EXPECT_TRUE(Eventually([&] { return seen.load(); }));

@@ -2,9 +2,9 @@
 
 #include <opencv2/core/utility.hpp>
 
-#include "core/learning/solid.h"
-#include "core/media/video_writer.h"
-#include "core/recognition/backdrop.h"
+#include "core/learning/synthesis/solid.h"
+#include "core/media/video/video_writer.h"
+#include "core/recognition/views/backdrop.h"
 
 namespace ventral::testing {
 namespace {

@@ -6,9 +6,9 @@
 #include <opencv2/core/mat.hpp>
 #include <string>
 
-#include "core/cortex/model.h"
+#include "core/recognition/model.h"
 #include "core/gallery/gallery.h"
-#include "core/overlap.h"
+#include "core/base/geometry/overlap.h"
 
 // Generated pictures, videos and enrollments. An object is named by the seed of its Solid.
 namespace ventral::testing {

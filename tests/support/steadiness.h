@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/cortex/cortex.h"
-#include "core/learning/clips.h"
+#include "core/learning/synthesis/clips.h"
 
 namespace ventral {
 

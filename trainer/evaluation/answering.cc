@@ -4,9 +4,9 @@
 
 #include <mutex>
 
-#include "core/current_error.h"
+#include "core/base/current_error.h"
 #include "core/media/image.h"
-#include "core/pipeline/passage.h"
+#include "core/pipeline/frame_in_flight.h"
 
 namespace ventral {
 

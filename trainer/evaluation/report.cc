@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <span>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "trainer/evaluation/chart.h"
 #include "trainer/evaluation/summary.h"
 #include "trainer/evaluation/thumbnail.h"

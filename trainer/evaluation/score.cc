@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/overlap.h"
+#include "core/base/geometry/overlap.h"
 #include "trainer/evaluation/matching.h"
 
 namespace ventral {

@@ -1,6 +1,6 @@
 #include "trainer/reproduction/splits.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "core/media/input.h"
 
 namespace ventral {

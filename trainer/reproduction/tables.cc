@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "trainer/evaluation/answering.h"
 #include "trainer/evaluation/score.h"
 
@@ -107,7 +107,7 @@ void PrintAblationTable(AblationData data, LearningOptions options) {
   const auto measure = [&](std::string_view name, Ablation ablation, uint64_t seed_offset = 0) {
     options.ablation = ablation;
     options.seed = seed + seed_offset;
-    const auto model = std::make_shared<const Model>(LearnRealtime(data.material, options), "");
+    const auto model = std::make_shared<const Model>(LearnRealtime(data.training_set, options), "");
     const std::array index{IndexViews(model, stills, Color::kKept)};
     const auto failures =
         AnswerTrials(IndexViews(model, filmed, Color::kKept), {}, data.scenes, [](double) {});

@@ -23,7 +23,7 @@ void PrintCoilTable(const Contenders& contenders, const PicturesByLabel& turns);
 void PrintBackdropTable(const Contenders& contenders, std::span<const Split> splits);
 
 struct AblationData {
-  Material material;  // To learn from.
+  TrainingSet training_set;  // To learn from.
   PicturesByLabel turns;
   PicturesByLabel videos;
   std::vector<Trial> scenes;  // Of the videos' objects.

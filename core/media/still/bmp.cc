@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/media/ffmpeg.h"
+#include "core/media/video/ffmpeg.h"
 #include "core/media/image.h"
 #include "core/media/still/formats.h"
 

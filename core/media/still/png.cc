@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "core/at_exit.h"
+#include "core/base/at_exit.h"
 #include "core/media/image.h"
 #include "core/media/still/formats.h"
 

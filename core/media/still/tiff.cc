@@ -6,7 +6,7 @@
 #include <memory>
 #include <opencv2/imgproc.hpp>
 
-#include "core/at_exit.h"
+#include "core/base/at_exit.h"
 #include "core/media/image.h"
 #include "core/media/still/formats.h"
 

@@ -13,12 +13,12 @@
 #include <string>
 
 #include "core/enrollment/enrollment.h"
-#include "core/enrollment/mask.h"
-#include "core/enrollment/picture.h"
-#include "core/error.h"
+#include "core/enrollment/segment/mask.h"
+#include "core/enrollment/segment/picture.h"
+#include "core/base/error.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
-#include "core/overlap.h"
+#include "core/base/geometry/overlap.h"
 
 namespace ventral {
 namespace {

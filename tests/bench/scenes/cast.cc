@@ -3,9 +3,9 @@
 #include <tbb/parallel_for.h>
 
 #include "core/enrollment/enrollment.h"
-#include "core/error.h"
-#include "core/learning/material.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/learning/synthesis/training_set.h"
+#include "core/base/text.h"
 
 namespace ventral {
 namespace {
@@ -34,7 +34,7 @@ Actor ReadActor(const std::vector<std::filesystem::path>& stills, size_t number,
 
 std::vector<Actor> PickCast(const std::filesystem::path& folder, int count, const Model& model,
                             Random random) {
-  auto turns = FindMaterial({folder}).sequences;
+  auto turns = FindTrainingFiles({folder}).sequences;
   std::erase_if(turns, [](const auto& files) { return files.size() < 2; });
   if (std::ssize(turns) < count) {
     throw Error(Error::Code::kInvalidArgument, folder.string() + " holds " +

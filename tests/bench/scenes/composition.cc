@@ -4,7 +4,7 @@
 #include <array>
 #include <opencv2/imgproc.hpp>
 
-#include "core/learning/scene.h"
+#include "core/learning/synthesis/scene.h"
 #include "core/media/image.h"
 
 namespace ventral {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/learning/random.h"
-#include "core/recognition/sprite.h"
+#include "core/base/geometry/sprite.h"
 #include "tests/bench/scenes/conditions.h"
 
 namespace ventral {

@@ -7,9 +7,9 @@
 #include <opencv2/core/utility.hpp>
 #include <set>
 
-#include "core/error.h"
-#include "core/installation.h"
-#include "core/learning/material.h"
+#include "core/base/error.h"
+#include "core/base/installation.h"
+#include "core/learning/synthesis/training_set.h"
 #include "core/recognition/glance.h"
 #include "tests/bench/scenes/cast.h"
 #include "tests/bench/scenes/composition.h"

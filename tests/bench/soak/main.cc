@@ -11,7 +11,7 @@
 #include "client/terminal/terminal.h"
 #include "core/media/image.h"
 #include "tests/support/scenes.h"
-#include "tests/support/server_process.h"
+#include "tests/support/servers/server_process.h"
 
 namespace ventral::testing {
 namespace {

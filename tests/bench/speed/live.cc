@@ -9,12 +9,12 @@
 
 #include "client/client.h"
 #include "core/media/image.h"
-#include "core/media/video_writer.h"
-#include "proto/timestamp.h"
-#include "tests/support/postgres_server.h"
-#include "tests/support/rtsp_server.h"
+#include "core/media/video/video_writer.h"
+#include "proto/cpp/timestamp.h"
+#include "tests/support/servers/postgres_server.h"
+#include "tests/support/servers/rtsp_server.h"
 #include "tests/support/scenes.h"
-#include "tests/support/server_process.h"
+#include "tests/support/servers/server_process.h"
 
 namespace ventral::testing {
 namespace {

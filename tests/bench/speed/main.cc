@@ -6,7 +6,7 @@
 #include <opencv2/core/utility.hpp>
 
 #include "client/terminal/terminal.h"
-#include "core/files.h"
+#include "core/base/files.h"
 #include "tests/bench/speed/live.h"
 #include "tests/bench/speed/serving.h"
 #include "tests/bench/speed/stages.h"

@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "client/client.h"
-#include "tests/support/server_process.h"
+#include "tests/support/servers/server_process.h"
 
 namespace ventral::testing {
 namespace {

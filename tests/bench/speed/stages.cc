@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "core/media/image.h"
-#include "core/recognition/detection.h"
+#include "core/recognition/search/detection.h"
 #include "core/recognition/glance.h"
 #include "core/recognition/index_loader.h"
 #include "tests/support/scenes.h"
@@ -19,18 +19,18 @@ constexpr size_t kStagedFrames = 40;
 // What each stage takes in, for one frame.
 struct Staged {
   std::string jpeg;
-  Retina retina;
+  ImagePyramid picture;
   std::vector<Activity> levels;
-  Pyramid pyramid;
+  CellPyramid pyramid;
   std::vector<Neighbors> neighbors;
   std::vector<Place> places;
 };
 
 Staged StageFrame(const Index& index, const std::string& jpeg) {
-  Staged staged{jpeg, Retina(DecodeImage(jpeg).bgr), {}, {}, {}, {}};
-  const cv::Size frame = staged.pyramid.frame = staged.retina.size();
+  Staged staged{jpeg, ImagePyramid(DecodeImage(jpeg).bgr), {}, {}, {}, {}};
+  const cv::Size frame = staged.pyramid.frame = staged.picture.size();
   for (const cv::Size size : SearchSizes(frame, UsualMinSize(frame))) {
-    staged.levels.push_back(index.model().cortex().Respond(staged.retina.Resize(size)));
+    staged.levels.push_back(index.model().cortex().Respond(staged.picture.Resize(size)));
     staged.pyramid.levels.push_back(index.model().readout().Read(staged.levels.back()));
   }
   staged.neighbors = SearchIndex(index, staged.pyramid);
@@ -64,11 +64,11 @@ void MeasureStages(const Workload& workload) {
   const Cortex& cortex = index->model().cortex();
   const Weights& w = index->model().weights();
   add("decode", 0,
-      [](const Staged& f) { benchmark::DoNotOptimize(Retina(DecodeImage(f.jpeg).bgr)); });
+      [](const Staged& f) { benchmark::DoNotOptimize(ImagePyramid(DecodeImage(f.jpeg).bgr)); });
   add_levels("resize and V1", 16.0 * V1Filters().weights.size(),
              [&](const Staged& f, const Activity& level) {
                return cortex.v1.Respond(
-                   f.retina.Resize(cv::Size(level.v1.width(), level.v1.height()) * kV1Stride));
+                   f.picture.Resize(cv::Size(level.v1.width(), level.v1.height()) * kV1Stride));
              });
   add_levels("V2", 4.0 * w.cortex.v2.bottom_up.weights.size(),
              [&](const Staged&, const Activity& level) { return cortex.v2.Respond(level.v1); });
@@ -83,7 +83,7 @@ void MeasureStages(const Workload& workload) {
     benchmark::DoNotOptimize(VoteOnPlaces(*index, f.pyramid, f.neighbors));
   });
   add("verify", 0,
-      [&](const Staged& f) { benchmark::DoNotOptimize(VerifyPlaces(*index, f.retina, f.places)); });
+      [&](const Staged& f) { benchmark::DoNotOptimize(VerifyPlaces(*index, f.picture, f.places)); });
   tbb::task_arena(1).execute([] { benchmark::RunSpecifiedBenchmarks(); });
 }
 

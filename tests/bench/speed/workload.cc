@@ -5,11 +5,11 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/error.h"
-#include "core/files.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
-#include "core/recognition/known_object.h"
+#include "core/recognition/views/known_object.h"
 #include "tests/support/process.h"
 #include "tests/support/scenes.h"
 

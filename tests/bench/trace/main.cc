@@ -4,9 +4,9 @@
 
 #include <numeric>
 
-#include "core/learning/cortex_learning.h"
-#include "core/learning/scene.h"
-#include "core/learning/solid.h"
+#include "core/learning/areas/cortex_learning.h"
+#include "core/learning/synthesis/scene.h"
+#include "core/learning/synthesis/solid.h"
 #include "tests/support/steadiness.h"
 
 namespace ventral {

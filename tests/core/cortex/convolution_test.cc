@@ -7,7 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/cortex/gabor.h"
-#include "core/recognition/backdrop.h"
+#include "core/recognition/views/backdrop.h"
 #include "tests/support/every_target.h"
 #include "tests/support/scenes.h"
 

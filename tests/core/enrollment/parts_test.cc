@@ -3,12 +3,12 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/enrollment/box.h"
-#include "core/enrollment/clutter.h"
-#include "core/enrollment/graph_cut.h"
-#include "core/enrollment/outliers.h"
-#include "core/enrollment/plain_backdrop.h"
-#include "core/enrollment/selection.h"
+#include "core/enrollment/segment/box.h"
+#include "core/enrollment/segment/clutter.h"
+#include "core/enrollment/segment/graph_cut.h"
+#include "core/enrollment/select/outliers.h"
+#include "core/enrollment/segment/plain_backdrop.h"
+#include "core/enrollment/select/selection.h"
 #include "tests/core/enrollment/studio.h"
 
 namespace ventral {

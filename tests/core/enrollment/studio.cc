@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/media/image.h"
-#include "core/media/video_writer.h"
+#include "core/media/video/video_writer.h"
 
 namespace ventral {
 

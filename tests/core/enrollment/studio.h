@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/enrollment/enrollment.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 // Generated scenes in which the object's true outline is known.
 namespace ventral {

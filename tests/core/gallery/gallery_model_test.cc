@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "core/gallery/gallery.h"
 #include "tests/core/gallery/additions.h"
 #include "tests/core/gallery/stores.h"

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "core/cortex/model_file.h"
-#include "core/learning/calibration_learning.h"
+#include "core/model/model_file.h"
+#include "core/learning/verifier/verifier_learning.h"
 #include "core/learning/random.h"
 #include "core/media/image.h"
 #include "tests/support/refusal.h"
@@ -22,20 +22,20 @@ TEST(Learning, TheSeedAloneDecidesTheWeights) {
   EXPECT_NE(ModelHash(EncodeModel(LearnRealtime({}, options))), ModelHash(first));
 }
 
-TEST(Calibration, RecoversTheOddsThatOutcomesWereDrawnWith) {
+TEST(VerifierWeights, RecoversTheOddsThatOutcomesWereDrawnWith) {
   Random random(1);
   std::vector<Outcome> outcomes(20'000);
   for (Outcome& outcome : outcomes) {
     outcome.measurements = {random.Between(10, 16), random.Normal(1)};
     outcome.right = random.Chance(1 / (1 + std::exp(13 - outcome.measurements[0])));
   }
-  const Calibration calibration = LearnCalibration(outcomes, 1);
+  const VerifierWeights calibration = LearnVerifier(outcomes, 1);
   for (const float telling : {11.0F, 13.0F, 15.0F}) {
     EXPECT_NEAR(calibration.LogOdds(std::array{telling, 0.5F}), telling - 13, 0.2);
   }
 }
 
-TEST(Material, IsSortedIntoSequencesAndBackdropsByName) {
+TEST(TrainingSet, IsSortedIntoSequencesAndBackdropsByName) {
   const testing::ScratchFolder folder;
   const auto add = [&](const std::string& prefix, int count) {
     std::filesystem::create_directories(std::filesystem::path(folder / prefix).parent_path());
@@ -47,14 +47,14 @@ TEST(Material, IsSortedIntoSequencesAndBackdropsByName) {
   add("in/mug__", 6);
   add("in/cow/090-", 8);
   add("in/cow/045-", 4);
-  const MaterialFiles files = FindMaterial({folder / "in"});
+  const TrainingFiles files = FindTrainingFiles({folder / "in"});
   EXPECT_EQ(files.backdrops.size(), 5);
   ASSERT_EQ(files.sequences.size(), 2);
   EXPECT_EQ(files.sequences[0][2].filename(), "mug__10.png");
   EXPECT_EQ(files.sequences[1].size(), 8);
 
   std::filesystem::create_directory(folder / "empty");
-  EXPECT_THAT([&] { FindMaterial({folder / "empty"}); },
+  EXPECT_THAT([&] { FindTrainingFiles({folder / "empty"}); },
               testing::Refuses(Error::Code::kInvalidArgument, "holds no photos"));
 }
 

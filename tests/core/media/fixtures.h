@@ -9,7 +9,7 @@
 #include <sstream>
 #include <string>
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "core/media/image.h"
 
 namespace ventral {

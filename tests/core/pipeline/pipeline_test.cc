@@ -4,7 +4,7 @@
 #include <future>
 
 #include "core/media/image.h"
-#include "core/pipeline/passage.h"
+#include "core/pipeline/frame_in_flight.h"
 #include "core/recognition/glance.h"
 #include "core/recognition/index_loader.h"
 #include "tests/support/process.h"

@@ -6,9 +6,9 @@
 
 #include <opencv2/core.hpp>
 
-#include "core/learning/scene.h"
-#include "core/learning/solid.h"
-#include "core/recognition/backdrop.h"
+#include "core/learning/synthesis/scene.h"
+#include "core/learning/synthesis/solid.h"
+#include "core/recognition/views/backdrop.h"
 #include "tests/support/every_target.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scenes.h"

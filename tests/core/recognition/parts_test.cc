@@ -3,13 +3,13 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/learning/scene.h"
-#include "core/learning/solid.h"
-#include "core/recognition/alignment.h"
-#include "core/recognition/backdrop.h"
-#include "core/recognition/evidence.h"
+#include "core/learning/synthesis/scene.h"
+#include "core/learning/synthesis/solid.h"
+#include "core/recognition/verify/alignment.h"
+#include "core/recognition/views/backdrop.h"
+#include "core/recognition/verify/evidence.h"
 #include "core/recognition/index.h"
-#include "core/recognition/warp.h"
+#include "core/base/geometry/warp.h"
 #include "tests/support/every_target.h"
 #include "tests/support/scenes.h"
 
@@ -50,9 +50,9 @@ TEST(Alignment, AtLeastHalvesAnErrorInPlaceSizeAndTilt) {
   const ViewFeatures features = ComputeViewFeatures(*ShippedModel(), view);
   cv::Mat frame = GenerateBackdrop({320, 320}, 1);
   Paste(Sprite(view), Pose::Similar(180, 20, {160, 160}), frame);
-  const Fixation fixation(*ShippedModel(), Retina(frame), Pose::Similar(168, 14, {166, 155}),
+  const RectifiedPatch patch(*ShippedModel(), ImagePyramid(frame), Pose::Similar(168, 14, {166, 155}),
                           features.fine, kFineCells, 1);
-  const Pose pose = fixation.PoseOf(Align(Comparison(features.fine, fixation), {}).shift);
+  const Pose pose = patch.PoseOf(Align(Comparison(features.fine, patch), {}).shift);
   EXPECT_LT(cv::norm(pose.offset - cv::Point2f(160, 160)), 2.5);
   EXPECT_NEAR(pose.Scale(), 180, 6);
   EXPECT_NEAR(pose.TiltDegrees(), 20, 3);
@@ -69,7 +69,7 @@ TEST(CellIndex, UsuallyFindsTheNeighborThatBruteForceFinds) {
     }
   }
   for (StoredCell& cell : stored) cell.on_outline = 0;  // Which the index favors a little.
-  // Many copies make the lists long, so that they are read by shade.
+  // Many copies make the lists long, so that they are read by subword.
   for (const int copies : {1, 200}) {
     const CellIndex index(model, [&](const CellIndex::File& file) {
       for (size_t i = 0; i < stored.size() * copies; ++i) file(stored[i / copies], 0);

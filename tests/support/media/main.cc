@@ -3,11 +3,11 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
-#include "core/current_error.h"
-#include "core/learning/scene.h"
-#include "core/learning/solid.h"
+#include "core/base/current_error.h"
+#include "core/learning/synthesis/scene.h"
+#include "core/learning/synthesis/solid.h"
 #include "core/media/image.h"
-#include "core/recognition/backdrop.h"
+#include "core/recognition/views/backdrop.h"
 #include "tests/support/scenes.h"
 
 namespace ventral::testing {

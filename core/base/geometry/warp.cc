@@ -1,0 +1,101 @@
+#include "core/base/geometry/warp.h"
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/base/geometry/warp.cc"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ventral::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr int kMostLanes = 16;
+using PixelTag = hn::CappedTag<uint32_t, kMostLanes>;
+using Pixels = hn::Vec<PixelTag>;
+
+// Blends two channels at once, one in each half of a lane. `share` is b's, out of 256.
+HWY_INLINE Pixels Blend(Pixels a, Pixels b, Pixels share) {
+  const PixelTag d;
+  const auto rest = hn::Sub(hn::Set(d, 256), share);
+  const auto sum = hn::Add(hn::Add(hn::Mul(a, rest), hn::Mul(b, share)), hn::Set(d, 0x800080));
+  return hn::And(hn::ShiftRight<8>(sum), hn::Set(d, 0xFF00FF));
+}
+
+// Positions in the source are in 16.16 fixed point, so that every instruction set agrees.
+void WarpKernel(const cv::Mat& source, std::span<const cv::Point> row_starts, cv::Point step,
+                cv::Mat& result) {
+  const PixelTag d;
+  const hn::RebindToSigned<PixelTag> di;
+
+  const hn::Rebind<uint8_t, PixelTag> d8;
+  const auto* pixels = reinterpret_cast<const uint32_t*>(source.data);
+  const auto pitch = hn::Set(di, static_cast<int32_t>(source.step));
+  const auto bytes = hn::Set(d, 0xFF);
+  for (int row = 0; row < result.rows; ++row) {
+    for (int column = 0; column < result.cols; column += hn::Lanes(d)) {
+      // In 256ths of a pixel.
+      const auto position = [&](int first, int each, int side) HWY_ATTR {
+        const auto at =
+            hn::Add(hn::Mul(hn::Iota(di, column), hn::Set(di, each)), hn::Set(di, first));
+        return hn::Clamp(hn::ShiftRight<8>(at), hn::Zero(di), hn::Set(di, 256 * (side - 1) - 1));
+      };
+      const auto x = position(row_starts[row].x, step.x, source.cols);
+      const auto y = position(row_starts[row].y, step.y, source.rows);
+      const auto top = hn::Add(hn::Mul(hn::ShiftRight<8>(y), pitch),
+                               hn::Mul(hn::ShiftRight<8>(x), hn::Set(di, 3)));
+      const auto bottom = hn::Add(top, pitch);
+      // The right pixel is read with the byte before it, as the last has none to spare after it.
+      const auto top_left = hn::GatherOffset(d, pixels, top);
+      const auto top_right = hn::GatherOffset(d, pixels, hn::Add(top, hn::Set(di, 2)));
+      const auto bottom_left = hn::GatherOffset(d, pixels, bottom);
+      const auto bottom_right = hn::GatherOffset(d, pixels, hn::Add(bottom, hn::Set(di, 2)));
+      const auto blend = [&](int shift) HWY_ATTR {
+        const auto two = [&](Pixels four, int by) HWY_ATTR {
+          return hn::And(hn::ShiftRightSame(four, by), hn::Set(d, 0xFF00FF));
+        };
+        const auto down = hn::And(hn::BitCast(d, y), bytes);
+        return Blend(Blend(two(top_left, shift), two(bottom_left, shift), down),
+                     Blend(two(top_right, shift + 8), two(bottom_right, shift + 8), down),
+                     hn::And(hn::BitCast(d, x), bytes));
+      };
+      const Pixels blue_red = blend(0);
+      hn::StoreInterleaved3(
+          hn::U8FromU32(hn::And(blue_red, bytes)), hn::U8FromU32(hn::And(blend(8), bytes)),
+          hn::U8FromU32(hn::ShiftRight<16>(blue_red)), d8, result.ptr(row, column));
+    }
+  }
+}
+
+}  // namespace ventral::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ventral {
+
+HWY_EXPORT(WarpKernel);
+
+cv::Mat WarpBgr(const cv::Mat& source, const Pose& map, cv::Size size) {
+  const auto fixed = [](float value) {
+    constexpr float kFurthest = 32'767;
+    return static_cast<int>(std::clamp(value, -kFurthest, kFurthest) * (1 << 16));
+  };
+  std::vector<cv::Point> row_starts(size.height);
+  for (int row = 0; row < size.height; ++row) {
+    const cv::Point2f start = map(cv::Point2f(0, row));
+    row_starts[row] = {fixed(start.x), fixed(start.y)};
+  }
+  const auto whole_vectors =
+      static_cast<int>(hwy::RoundUpTo(size.width, HWY_NAMESPACE::kMostLanes));
+  cv::Mat result(size.height, whole_vectors, CV_8UC3);
+  HWY_DYNAMIC_DISPATCH(WarpKernel)
+  (source, row_starts, {fixed(map.linear(0, 0)), fixed(map.linear(1, 0))}, result);
+  return result.colRange(0, size.width);
+}
+
+}  // namespace ventral
+#endif

@@ -1,0 +1,108 @@
+#include "core/enrollment/segment/plain_backdrop.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/enrollment/segment/graph_cut.h"
+#include "core/enrollment/segment/mask.h"
+#include "core/enrollment/segment/picture.h"
+#include "core/enrollment/segment/motion/plate.h"
+
+namespace ventral {
+namespace {
+
+constexpr int kBackdropBand = 2;        // Pixels along the edge; the object may fill the rest.
+constexpr double kMinPlainShare = 0.6;  // Of that band.
+constexpr int kPlainLevels = 12;        // What a plain backdrop varies by.
+constexpr float kPlainTint = 8;         // Its hue varies less than its brightness.
+constexpr int kBlackLevel = 48;         // A darker backdrop counts as black.
+constexpr float kBackdropSmoothness = 5;
+constexpr float kMaxBackdropEvidence = 4;
+constexpr float kSoftShadowEvidence =
+    0.15;  // Enough within a sharp outline, not within a soft one.
+
+// Uneven light is taken to be a quadratic in the position.
+using LightTerms = cv::Matx<double, 1, 6>;
+using Lighting = cv::Matx<double, 6, 3>;
+
+LightTerms TermsAt(cv::Point at, cv::Size size) {
+  const double u = 2.0 * at.x / size.width - 1;
+  const double v = 2.0 * at.y / size.height - 1;
+  return {1, u, v, u * u, v * v, u * v};
+}
+
+cv::Mat RenderBackdrop(const Lighting& lighting, cv::Size size) {
+  cv::Mat3b backdrop(size);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      backdrop(y, x) = cv::Vec3d((TermsAt({x, y}, size) * lighting).val);
+    }
+  }
+  return backdrop;
+}
+
+cv::Mat FitBackdrop(const cv::Mat3b& picture, const cv::Mat& where) {
+  // The edge alone hardly fixes the curvature; this keeps it small.
+  constexpr double kStiffness = 1;
+  auto normal = cv::Matx66d::diag({1e-6, 1e-3, 1e-3, kStiffness, kStiffness, kStiffness});
+  Lighting moments;
+  std::vector<cv::Point> points;
+  cv::findNonZero(where, points);
+  for (const cv::Point point : points) {
+    const LightTerms terms = TermsAt(point, picture.size());
+    normal += terms.t() * terms;
+    moments += terms.t() * cv::Vec3d(picture(point)).t();
+  }
+  return RenderBackdrop(normal.solve(moments, cv::DECOMP_CHOLESKY), picture.size());
+}
+
+// How unequally the channels differ, in levels.
+float Tint(const cv::Vec3b& a, const cv::Vec3b& b) {
+  const auto [least, most] = std::minmax({a[0] - b[0], a[1] - b[1], a[2] - b[2]});
+  return static_cast<float>(most - least);
+}
+
+cv::Scalar MedianColor(const cv::Mat3b& picture, const cv::Mat& where) {
+  std::vector<cv::Point> points;
+  cv::findNonZero(where, points);
+  cv::Scalar color;
+  for (int channel = 0; channel < 3; ++channel) {
+    std::vector<int> levels;
+    levels.reserve(points.size());
+    for (const cv::Point point : points) levels.push_back(picture(point)[channel]);
+    color[channel] = Median(std::move(levels));
+  }
+  return color;
+}
+
+}  // namespace
+
+std::optional<cv::Mat> SegmentOnPlainBackdrop(const cv::Mat& picture) {
+  const cv::Mat band = BorderBand(picture.size(), kBackdropBand);
+  const cv::Scalar usual = MedianColor(picture, band);
+  cv::Mat3b backdrop(cv::Mat(picture.size(), CV_8UC3, usual));
+  const bool on_black = std::max({usual[0], usual[1], usual[2]}) < kBlackLevel;
+  for (const int levels : {3 * kPlainLevels, kPlainLevels}) {
+    if (on_black) break;  // Black shows no uneven light, and a fit would follow the object's glow.
+    backdrop = FitBackdrop(picture, band & (ColorDifference(picture, backdrop) < levels));
+  }
+  const cv::Mat1b difference = ColorDifference(picture, backdrop);
+  if (Coverage(difference < kPlainLevels, band) < kMinPlainShare) return std::nullopt;
+
+  cv::Mat1f evidence(picture.size());
+  for (int y = 0; y < picture.rows; ++y) {
+    for (int x = 0; x < picture.cols; ++x) {
+      const auto& seen = picture.at<cv::Vec3b>(y, x);
+      const float tint = Tint(seen, backdrop(y, x)) / kPlainTint;
+      const bool black = on_black && seen[1] < usual[1] + kPlainLevels / 2.0;
+      // On black, a shadow can be of any depth, so only hue tells a darker pixel from the backdrop.
+      const float brightness = black ? 0 : static_cast<float>(difference(y, x)) / kPlainLevels;
+      evidence(y, x) = std::min(std::max(brightness, tint) - 1, CouldBeShadow(seen, backdrop(y, x))
+                                                                    ? kSoftShadowEvidence
+                                                                    : kMaxBackdropEvidence);
+    }
+  }
+  constexpr double kLeastPart = 0.05;  // Smaller ones are crumbs.
+  return FillHoles(LargeParts(CutAlongEdges(picture, evidence, kBackdropSmoothness), kLeastPart));
+}
+
+}  // namespace ventral

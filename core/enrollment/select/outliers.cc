@@ -1,0 +1,89 @@
+#include "core/enrollment/select/outliers.h"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "core/enrollment/segment/picture.h"
+
+namespace ventral {
+namespace {
+
+constexpr double kMinObjectCoverage =
+    0.003;                              // Of the picture: about 30 pixels across at 640 x 480.
+constexpr double kMinUsualShare = 0.2;  // Of the usual area, as a flat box seen end on.
+constexpr double kMaxJump = 1.25;       // In area or side, against the neighbors' median.
+constexpr double kMaxRunRatio = 1.4;    // In longest side, against the whole video's median.
+constexpr size_t kNeighborFrames = 3;   // On each side.
+
+struct MaskShape {
+  size_t index;
+  double area;
+  double width;
+  double height;
+  bool cut_by_edge;
+};
+
+bool FarApart(double a, double b, double ratio = kMaxJump) {
+  return std::max(a, b) > ratio * std::min(a, b);
+}
+
+// A running median follows any steady change exactly, so only a jump stands out from it.
+bool Jumps(const std::vector<MaskShape>& shapes, size_t at, double MaskShape::*measure) {
+  std::vector<double> nearby;
+  const size_t end = std::min(shapes.size(), at + kNeighborFrames + 1);
+  for (size_t i = at - std::min(at, kNeighborFrames); i < end; ++i) {
+    nearby.push_back(shapes[i].*measure);
+  }
+  return FarApart(shapes[at].*measure, Median(nearby));
+}
+
+// A mask that stays wrong for a while shows as a run of frames that begins or ends with a jump and
+// has another size than the rest.
+void EraseOddRuns(std::vector<MaskShape>& shapes) {
+  const auto side = [](const MaskShape& shape) { return std::max(shape.width, shape.height); };
+  std::vector<double> sides(shapes.size());
+  std::ranges::transform(shapes, sides.begin(), side);
+  const double usual = Median(sides);
+  std::vector<MaskShape> kept;
+  for (int begin = 0, end = 1; end <= std::ssize(shapes); ++end) {
+    if (end < std::ssize(shapes) && !FarApart(sides[end - 1], sides[end])) continue;
+    if (!FarApart(Median(std::vector(sides.begin() + begin, sides.begin() + end)), usual,
+                  kMaxRunRatio)) {
+      kept.insert(kept.end(), shapes.begin() + begin, shapes.begin() + end);
+    }
+    begin = end;
+  }
+  shapes = std::move(kept);
+}
+
+}  // namespace
+
+std::vector<size_t> TrustedMasks(const Masks& masks) {
+  std::vector<MaskShape> shapes;
+  std::vector<double> areas;
+  for (size_t i = 0; i < masks.size(); ++i) {
+    const double area = Coverage(masks[i]);
+    if (area < kMinObjectCoverage) continue;
+    const cv::Size2d size = cv::boundingRect(masks[i]).size();
+    shapes.push_back({i, area, size.width, size.height, CutByEdge(masks[i])});
+    areas.push_back(area);
+  }
+  if (shapes.empty()) return {};
+  const double least_area = kMinUsualShare * Median(areas);
+  EraseOddRuns(shapes);
+  const bool mostly_whole =
+      2 * std::ranges::count_if(shapes, &MaskShape::cut_by_edge) < std::ssize(shapes);
+
+  std::vector<size_t> trusted;
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    if (shapes[i].area < least_area || (mostly_whole && shapes[i].cut_by_edge) ||
+        Jumps(shapes, i, &MaskShape::area) || Jumps(shapes, i, &MaskShape::width) ||
+        Jumps(shapes, i, &MaskShape::height)) {
+      continue;
+    }
+    trusted.push_back(shapes[i].index);
+  }
+  return trusted;
+}
+
+}  // namespace ventral

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/recognition/model.h"
+#include "core/learning/synthesis/training_set.h"
+#include "core/learning/progress.h"
+
+namespace ventral {
+
+// Measurements, and whether the answer that they led to was right.
+struct Outcome {
+  std::vector<float> measurements;
+  bool right = false;
+};
+
+struct Outcomes {
+  std::vector<Outcome> matches;
+  std::vector<Outcome> rankings;
+};
+
+// Enrolls `galleries` sets of things, and runs the recognizer on scenes that hold them, strangers
+// and clutter. The model needs no calibration yet.
+Outcomes Rehearse(const TrainingSet& training_set, const std::shared_ptr<const Model>& model,
+                  int galleries, int scenes_per_gallery, uint64_t seed, const Progress& progress);
+
+}  // namespace ventral

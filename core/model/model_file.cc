@@ -1,0 +1,146 @@
+#include "core/model/model_file.h"
+
+#include <openssl/sha.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include "core/model/bytes.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace ventral {
+namespace {
+
+constexpr std::string_view kMagic = "VENTRALM";
+constexpr uint32_t kFormatVersion = 1;
+
+constexpr size_t kMaxSubwords = 1 << 16;  // A subword's number is cached in 16 bits.
+
+std::string Checksum(std::string_view bytes) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(),
+         reinterpret_cast<uint8_t*>(digest.data()));
+  return digest;
+}
+
+bool AllFinite(const std::vector<float>& values) {
+  return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
+}
+
+bool Fits(const DenseWeights& dense, int inputs, size_t outputs) {
+  return dense.inputs == inputs && outputs > 0 && dense.weights.size() == inputs * outputs &&
+         dense.scales.size() == outputs && dense.biases.size() == outputs &&
+         AllFinite(dense.biases) &&
+         std::ranges::all_of(dense.scales, [](float scale) { return std::isnormal(scale); });
+}
+
+bool Fits(const HorizontalWeights& horizontal, size_t neurons) {
+  return horizontal.floors.size() == neurons &&
+         horizontal.weights.size() == kHorizontalColumns * neurons &&
+         AllFinite(horizontal.floors) && AllFinite(horizontal.weights);
+}
+
+bool Fits(const AreaWeights& area, int neurons_below, int neurons) {
+  return Fits(area.bottom_up, kFieldSide * kFieldSide * neurons_below, neurons) &&
+         Fits(area.horizontal, neurons);
+}
+
+bool Fits(const VerifierWeights& calibration, int measurements) {
+  return calibration.Takes(measurements) && AllFinite(calibration.hidden) &&
+         AllFinite(calibration.output);
+}
+
+bool Fits(const Weights& w) {
+  const int hidden = w.readout.hidden.outputs();
+  return Fits(w.cortex.v1, kFormNeurons) && Fits(w.cortex.v2, kV1Neurons, kV2Neurons) &&
+         Fits(w.cortex.v4, kV2Neurons, kV4Neurons) &&
+         Fits(w.readout.hidden, kReadoutInputs, hidden) &&
+         Fits(w.readout.output, hidden, kCellNumbers) && w.words.size() >= kBlockCells &&
+         w.subwords.size() == w.words.size() * kBlockCells && w.subwords.size() <= kMaxSubwords &&
+         !w.negatives.empty() && w.negatives.size() % (size_t{kNegativeSide} * kNegativeSide) == 0 &&
+         Fits(w.match, kMatchMeasurements) && Fits(w.ranking, kRankingMeasurements);
+}
+
+bool Fits(const std::vector<float>& values, size_t rows, size_t columns) {
+  return values.size() == rows * columns && AllFinite(values);
+}
+
+bool Fits(const PaperHorizontal& horizontal, size_t sets) {
+  return Fits(horizontal.floors, sets, 1) && Fits(horizontal.weights, sets, kPaperHorizontalInputs);
+}
+
+bool Fits(const PaperArea& area, const SheetShape& shape) {
+  return Fits(area.bottom_up, shape.neurons(), shape.inputs()) &&
+         Fits(area.horizontal, shape.neurons());
+}
+
+bool Fits(const PaperWeights& w) {
+  constexpr size_t kNeurons = kPaperV4.neurons();
+  return Fits(w.v1, kOrientations) && Fits(w.v2, kPaperV2) && Fits(w.v4, kPaperV4) &&
+         Fits(w.mean, kNeurons, 1) &&
+         Fits(w.projection, std::max<size_t>(1, w.projection.size() / kNeurons), kNeurons) &&
+         Fits(w.ranking, kPaperMeasurements);
+}
+
+template <typename Preset>
+Preset ReadPreset(ByteReader& reader) {
+  Preset weights;
+  reader(weights);
+  if (!reader.done() || !Fits(weights)) {
+    throw Error(Error::Code::kDataLoss, "the weights do not fit the model's shape");
+  }
+  return weights;
+}
+
+}  // namespace
+
+std::string EncodeModel(const AnyWeights& weights) {
+  ByteWriter writer;
+  writer(kFormatVersion, static_cast<uint32_t>(weights.index()));
+  std::visit(writer, weights);
+  const std::string bytes = std::string(kMagic) + writer.bytes();
+  return bytes + Checksum(bytes);
+}
+
+AnyWeights DecodeModel(std::string_view bytes) {
+  if (!bytes.starts_with(kMagic)) throw Error(Error::Code::kDataLoss, "not a Ventral model file");
+  const size_t size = std::max(bytes.size(), kMagic.size() + SHA256_DIGEST_LENGTH);
+  const std::string_view body = bytes.substr(0, size - SHA256_DIGEST_LENGTH);
+  if (bytes.substr(body.size()) != Checksum(body)) {
+    throw Error(Error::Code::kDataLoss, "the file is damaged or cut off: its checksum is wrong");
+  }
+  ByteReader reader(body.substr(kMagic.size()));
+  uint32_t version = 0;
+  uint32_t preset = 0;
+  reader(version, preset);
+  if (version != kFormatVersion || preset >= std::variant_size_v<AnyWeights>) {
+    throw Error(Error::Code::kFailedPrecondition, "format version " + std::to_string(version) +
+                                                      ", preset " + std::to_string(preset) +
+                                                      " needs a newer Ventral");
+  }
+  if (preset == 0) return ReadPreset<Weights>(reader);
+  return ReadPreset<PaperWeights>(reader);
+}
+
+std::string ModelHash(std::string_view bytes) {
+  return Hex(bytes.substr(bytes.size() - SHA256_DIGEST_LENGTH));
+}
+
+void WriteModelFile(const std::filesystem::path& path, std::string_view bytes) {
+  const std::filesystem::path partial = path.string() + ".partial";
+  std::ofstream file(partial, std::ios::binary);
+  file << bytes;
+  file.close();
+  std::error_code error(file ? 0 : errno, std::generic_category());
+  if (!error) std::filesystem::rename(partial, path, error);
+  if (error) {
+    std::error_code ignored;
+    std::filesystem::remove(partial, ignored);
+    throw Error(Error::Code::kFailedPrecondition,
+                "cannot write " + path.string() + ": " + error.message());
+  }
+}
+
+}  // namespace ventral

@@ -1,0 +1,97 @@
+#include "core/recognition/classify/ranking.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/recognition/search/rivals.h"
+#include "core/recognition/classify/support.h"
+
+namespace ventral {
+namespace {
+
+constexpr int kRankingProbes = 4;
+
+constexpr size_t kMostVerified = 3;
+constexpr float kCloseSupport = 0.6F;    // Of the best; such a rival is verified too.
+constexpr float kVerdictWeight = 0.06F;  // Log support for each unit of verified log odds.
+constexpr float kNotFoundLogOdds = -6;
+constexpr float kLeastSupport = 1e-4F;
+constexpr float kSupportSharpness = 8;  // Half the winner's support is 2^-8 of its score.
+
+constexpr float kTwinLogOdds = 0.3F;  // Look-alikes that verify closer than this are twins.
+
+int CountTwins(const Index& index, const ImagePyramid& picture, const Match& best,
+               const std::vector<float>& support) {
+  const auto is_close = [&](float other) { return other >= kCloseSupport * support[best.object]; };
+  if (std::ranges::count_if(support, is_close) == 1) return 0;
+  const VerifierWeights& verifier = index.model().weights().match;
+  return std::ranges::count_if(WithRivals(index, picture, {best}), [&](const Match& rival) {
+    return rival.object != best.object && is_close(support[rival.object]) &&
+           std::abs(verifier.LogOdds(rival.evidence) - verifier.LogOdds(best.evidence)) <
+               kTwinLogOdds;
+  });
+}
+
+}  // namespace
+
+Ranking Rank(const Index& index, const ImagePyramid& picture, const CellPyramid& pyramid) {
+  const std::vector<Neighbors> neighbors =
+      index.fine().Search(index.model(), pyramid.AllCells(), kRankingProbes);
+  const Ballot ballot{index, index.fine(), kFineCells, pyramid, neighbors};
+  const std::vector<float> support = GatherSupport(ballot);
+  Ranking ranking;
+  std::vector<Ranking::Entry>& entries = ranking.entries;
+  for (int object = 0; object < std::ssize(support); ++object) {
+    entries.push_back({object, support[object] + kLeastSupport});
+  }
+  std::ranges::stable_sort(entries, std::greater(), &Ranking::Entry::support);
+
+  std::vector<Match> matches;
+  const float close = kCloseSupport * entries[0].support;
+  for (Ranking::Entry& entry : std::span(entries).first(std::min(entries.size(), kMostVerified))) {
+    if (entry.support < close) break;
+    const std::vector<Match> found = Verify(index, picture, FindPlaces(ballot, 1, entry.object), 1);
+    if (found.empty()) continue;
+    const float log_odds = index.model().weights().match.LogOdds(found[0].evidence);
+    entry.support *= std::exp(kVerdictWeight * std::max(0.0F, log_odds - kNotFoundLogOdds));
+    matches.push_back(found[0]);
+  }
+  std::ranges::stable_sort(entries, std::greater(), &Ranking::Entry::support);
+
+  const auto found = std::ranges::find(matches, entries[0].object, &Match::object);
+  if (found != matches.end()) {
+    std::ranges::copy(found->evidence, ranking.evidence.begin());
+    ranking.twins = CountTwins(index, picture, *found, support);
+  }
+  ranking.evidence[kLogObjects] = LogObjects(entries.size());
+  const auto plain = [&](size_t rank) {
+    return rank < entries.size() ? support[entries[rank].object] + kLeastSupport : 0;
+  };
+  std::ranges::copy(std::array{found == matches.end() ? 0.0F : 1.0F, plain(1) / plain(0),
+                               std::log(plain(0) / neighbors.size())},
+                    ranking.evidence.begin() + kMatchMeasurements);
+  return ranking;
+}
+
+std::vector<LabelScore> ScoreRanking(const Index& index, const std::vector<Ranking::Entry>& entries,
+                                     float log_odds, int twins) {
+  const double odds = std::exp(1.0 * log_odds);
+  std::vector<double> shares;
+  shares.reserve(entries.size());
+  for (const Ranking::Entry& entry : entries) {
+    shares.push_back(std::pow(entry.support / entries[0].support, kSupportSharpness));
+  }
+  // The others divide what the first leaves, as far as their support goes.
+  const double first = odds / (1 + odds * (1 + twins));
+  const double others = std::accumulate(shares.begin() + 1, shares.end(), 1e-30);
+  const double unit = std::min(first, (1 - first) / others);
+  std::vector<LabelScore> scores;
+  for (size_t i = 0; i < shares.size(); ++i) {
+    scores.push_back({index.objects()[entries[i].object]->label,
+                      static_cast<float>(i == 0 ? first : unit * shares[i])});
+  }
+  return scores;
+}
+
+}  // namespace ventral

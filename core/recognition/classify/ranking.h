@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/recognition/query.h"
+#include "core/recognition/verify/verification.h"
+
+namespace ventral {
+
+// The labels in order, for a picture of one object.
+struct Ranking {
+  struct Entry {
+    int object;
+    float support;
+  };
+
+  std::vector<Entry> entries;                          // Best first.
+  std::array<float, kRankingMeasurements> evidence{};  // For the first.
+  int twins = 0;  // Other objects that the picture fits just as well.
+};
+
+// Orders the objects by their support in a ranking pyramid, and verifies the best. The index must
+// not be empty.
+Ranking Rank(const Index& index, const ImagePyramid& picture, const CellPyramid& pyramid);
+
+// Probabilities, which leave the rest to "none of them". `log_odds` are those of the first entry,
+// which its `twins` share.
+std::vector<LabelScore> ScoreRanking(const Index& index, const std::vector<Ranking::Entry>& entries,
+                                     float log_odds, int twins);
+
+}  // namespace ventral

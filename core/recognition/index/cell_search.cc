@@ -1,0 +1,183 @@
+#include "core/recognition/index/cell_search.h"
+
+#include <algorithm>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/recognition/index/cell_search.cc"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ventral::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using IntTag = hn::CappedTag<int32_t, kBlockCells>;
+using Ints = hn::Vec<IntTag>;
+
+// Adds to each lane the dot product of its four unsigned bytes in `a` and signed bytes in `b`.
+// Highway 1.0 has no such operation.
+HWY_INLINE Ints AddDot(Ints sum, Ints a, Ints b) {
+#if HWY_TARGET == HWY_AVX3_DL
+  // Highway checks for AVX-512 VNNI at run time but does not enable its intrinsics.
+  asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+  return sum;
+#elif HWY_TARGET == HWY_AVX3
+  return sum + Ints{_mm512_madd_epi16(_mm512_maddubs_epi16(a.raw, b.raw), _mm512_set1_epi16(1))};
+#elif HWY_TARGET == HWY_AVX2
+  return sum + Ints{_mm256_madd_epi16(_mm256_maddubs_epi16(a.raw, b.raw), _mm256_set1_epi16(1))};
+#else
+  for (int shift = 24; shift >= 0; shift -= 8) {
+    sum = hn::Add(sum, hn::Mul(hn::ShiftRight<24>(hn::ShiftLeftSame(a, shift)),
+                               hn::ShiftRight<24>(hn::ShiftLeftSame(b, shift))));
+  }
+  return sum;
+#endif
+}
+
+HWY_INLINE Ints FourNumbers(const Cell* cell, int first) {
+  int32_t four = 0;
+  std::memcpy(&four, &cell->numbers[first], sizeof(four));
+  return hn::Set(IntTag(), four);
+}
+
+// Calls take(query, block, first lane, similarities) for all pairs, and for a few of them twice.
+// Four queries meet two blocks at a time, so that each load serves several sums.
+template <typename Take>
+HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                            const Take& take) {
+  const IntTag d;
+  const auto stored = [&](size_t block, size_t lane, int first) HWY_ATTR {
+    const auto* numbers = reinterpret_cast<const int32_t*>(blocks[block].numbers.data());
+    return hn::Load(d, numbers + lane + first * kBlockCells / 4);
+  };
+  size_t q = 0;
+  for (; q + 3 <= queries.size(); q += 4) {
+    const size_t last = std::min(q + 3, queries.size() - 1);
+    const std::array<const Cell*, 4> group{queries[q], queries[q + 1], queries[q + 2],
+                                           queries[last]};
+    for (size_t a = 0; a < blocks.size(); a += 2) {
+      const size_t b = std::min(a + 1, blocks.size() - 1);
+      for (size_t lane = 0; lane < kBlockCells; lane += hn::Lanes(d)) {
+        Ints a0 = hn::Load(d, &blocks[a].offsets[lane]);
+        Ints a1 = a0;
+        Ints a2 = a0;
+        Ints a3 = a0;
+        Ints b0 = hn::Load(d, &blocks[b].offsets[lane]);
+        Ints b1 = b0;
+        Ints b2 = b0;
+        Ints b3 = b0;
+#pragma GCC unroll 16
+        for (int i = 0; i < kCellNumbers; i += 4) {
+          const Ints of_a = stored(a, lane, i);
+          const Ints of_b = stored(b, lane, i);
+          const auto add = [&](const Cell* query, Ints& to_a, Ints& to_b) HWY_ATTR {
+            const Ints four = FourNumbers(query, i);
+            to_a = AddDot(to_a, four, of_a);
+            to_b = AddDot(to_b, four, of_b);
+          };
+          add(group[0], a0, b0);
+          add(group[1], a1, b1);
+          add(group[2], a2, b2);
+          add(group[3], a3, b3);
+        }
+        take(q, a, lane, a0);
+        take(q, b, lane, b0);
+        take(q + 1, a, lane, a1);
+        take(q + 1, b, lane, b1);
+        take(q + 2, a, lane, a2);
+        take(q + 2, b, lane, b2);
+        take(last, a, lane, a3);
+        take(last, b, lane, b3);
+      }
+    }
+  }
+  for (; q < queries.size(); ++q) {
+    const Cell query = *queries[q];  // A copy can stay in registers.
+    for (size_t b = 0; b < blocks.size(); ++b) {
+      for (size_t lane = 0; lane < kBlockCells; lane += hn::Lanes(d)) {
+        Ints even = hn::Load(d, &blocks[b].offsets[lane]);
+        Ints odd = hn::Zero(d);
+#pragma GCC unroll 16
+        for (int i = 0; i < kCellNumbers; i += 8) {
+          even = AddDot(even, FourNumbers(&query, i), stored(b, lane, i));
+          odd = AddDot(odd, FourNumbers(&query, i + 4), stored(b, lane, i + 4));
+        }
+        take(q, b, lane, hn::Add(even, odd));
+      }
+    }
+  }
+}
+
+void CompareCellsKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                        int32_t* similarities) {
+  ForEachPair(
+      queries, blocks,
+      [&](size_t query, size_t block, size_t lane, Ints found) HWY_ATTR
+      __attribute__((always_inline)) {
+        hn::StoreU(found, IntTag(),
+                   similarities + (query * blocks.size() + block) * kBlockCells + lane);
+      });
+}
+
+void FindNeighborsKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                         int first_block, std::span<Neighbors* const> neighbors,
+                         std::span<const CellBlock> upcoming) {
+  constexpr int kLineBytes = 64;
+  constexpr int kLinesAtOnce = 3;  // More would wait for each other, and hold up the arithmetic.
+  const auto* line = reinterpret_cast<const char*>(upcoming.data());
+  const char* end = line + upcoming.size_bytes();
+  ForEachPair(
+      queries, blocks,
+      [&](size_t query, size_t block, size_t lane, Ints found) HWY_ATTR
+      __attribute__((always_inline)) {
+        if (end - line >= kLinesAtOnce * kLineBytes) {
+          for (int i = 0; i < kLinesAtOnce; ++i, line += kLineBytes) __builtin_prefetch(line, 0, 2);
+        }
+        const IntTag d;
+        int32_t* best = &neighbors[query]->similarities[lane];
+        int32_t* where = &neighbors[query]->blocks[lane];
+        const Ints before = hn::Load(d, best);
+        const Ints here = hn::Set(d, first_block + static_cast<int>(block));
+        hn::Store(hn::IfThenElse(hn::Gt(found, before), here, hn::Load(d, where)), d, where);
+        hn::Store(hn::Max(found, before), d, best);
+      });
+}
+
+}  // namespace ventral::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ventral {
+
+HWY_EXPORT(CompareCellsKernel);
+HWY_EXPORT(FindNeighborsKernel);
+
+void CompareCells(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                  int32_t* similarities) {
+  HWY_DYNAMIC_DISPATCH(CompareCellsKernel)(queries, blocks, similarities);
+}
+
+void FindNeighbors(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                   int first_block, std::span<Neighbors* const> neighbors,
+                   std::span<const CellBlock> upcoming) {
+  HWY_DYNAMIC_DISPATCH(FindNeighborsKernel)(queries, blocks, first_block, neighbors, upcoming);
+}
+
+std::vector<Neighbors> SearchAll(std::span<const Cell* const> queries,
+                                 std::span<const CellBlock> blocks) {
+  constexpr size_t kCachedBlocks = 32;  // As many as stay in the first cache.
+  std::vector<Neighbors> neighbors(queries.size());
+  std::vector<Neighbors*> targets;
+  targets.reserve(queries.size());
+  for (Neighbors& target : neighbors) targets.push_back(&target);
+  for (size_t first = 0; first < blocks.size(); first += kCachedBlocks) {
+    FindNeighbors(queries, blocks.subspan(first, std::min(kCachedBlocks, blocks.size() - first)),
+                  static_cast<int>(first), targets);
+  }
+  return neighbors;
+}
+
+}  // namespace ventral
+#endif

@@ -1,0 +1,69 @@
+#include "core/recognition/search/cell_pyramid.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <string>
+
+#include "core/base/error.h"
+#include "core/recognition/query.h"
+#include "core/recognition/views/view_features.h"
+
+namespace ventral {
+namespace {
+
+constexpr double kLevelStep = std::numbers::sqrt2;  // Cells bear the 19% error that this leaves.
+constexpr double kLevelReach = 1.12;     // How much smaller than its own size a level finds.
+constexpr double kMaxLevelPixels = 8e6;  // About 200 MB of activity.
+constexpr int kRankingLevels = 3;
+
+cv::Size WholeCells(cv::Size frame, double scale) {
+  const auto round = [&](int side) { return std::max(1, cvRound(side * scale / kCellPixels)); };
+  return cv::Size(round(frame.width), round(frame.height)) * kCellPixels;
+}
+
+}  // namespace
+
+std::vector<const Cell*> CellPyramid::AllCells() const {
+  std::vector<const Cell*> cells;
+  for (const CellGrid& level : levels) {
+    for (const Cell& cell : level.cells) cells.push_back(&cell);
+  }
+  return cells;
+}
+
+int UsualMinSize(cv::Size frame) {
+  return std::max(kSmallestMinSize, std::min(frame.width, frame.height) / 5);
+}
+
+std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size) {
+  constexpr double kViewPixels = kCoarseCells * kCellPixels;
+  const double longest = std::max(frame.width, frame.height);
+  double object_size = min_size * kLevelReach;
+  const double pixels_per_unit = kViewPixels * std::sqrt(1.0 * frame.width * frame.height);
+  if (std::pow(pixels_per_unit / object_size, 2) > kMaxLevelPixels) {
+    const int least = cvCeil(pixels_per_unit / std::sqrt(kMaxLevelPixels) / kLevelReach);
+    throw Error(Error::Code::kResourceExhausted,
+                "min_size " + std::to_string(min_size) + " is too small for " +
+                    std::to_string(frame.width) + " x " + std::to_string(frame.height) +
+                    " pixels: use at least " + std::to_string(least) + ", or a smaller region");
+  }
+  std::vector<cv::Size> sizes;
+  for (; object_size < longest * kLevelStep; object_size *= kLevelStep) {
+    sizes.push_back(WholeCells(frame, kViewPixels / object_size));
+  }
+  return sizes;
+}
+
+std::vector<cv::Size> RankingSizes(cv::Size frame) {
+  std::vector<cv::Size> sizes;
+  double scale = 1.0 * kFineCells * kCellPixels / std::max(frame.width, frame.height);
+  // Enlarging a picture shows nothing new, so a small one is taken to be filled by its object.
+  for (int level = 0; level == 0 || (level < kRankingLevels && scale < kLevelReach); ++level) {
+    sizes.insert(sizes.begin(), WholeCells(frame, scale));
+    scale *= kLevelStep;
+  }
+  return sizes;
+}
+
+}  // namespace ventral

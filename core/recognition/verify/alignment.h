@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/recognition/verify/comparison.h"
+#include "core/base/geometry/pose.h"
+
+namespace ventral {
+
+// A pattern laid on a patch.
+struct Alignment {
+  Pose shift;     // From the pattern's positions to the patch's.
+  float fit = 0;  // Mean match above chance, shrunk toward 0 for patterns of few cells.
+};
+
+// The best of the shifts by at most one whole cell. Quick, for choosing among views.
+Alignment Slide(const Comparison& comparison);
+
+// Bends `start` toward the affine map under which the cells match best.
+Alignment Align(const Comparison& comparison, const Pose& start);
+
+}  // namespace ventral

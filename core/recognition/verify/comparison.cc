@@ -1,0 +1,37 @@
+#include "core/recognition/verify/comparison.h"
+
+#include "core/recognition/index/cell_search.h"
+
+namespace ventral {
+
+Comparison::Comparison(const Pattern& pattern, const RectifiedPatch& patch)
+    : pattern_(&pattern),
+      half_(patch.half()),
+      pitch_(patch.blocks().size() * kBlockCells),
+      similarities_(new int32_t[pattern.size() * pitch_]) {
+  CompareCells(CellsOf(pattern), patch.blocks(), similarities_.get());
+}
+
+float Comparison::Exactly(size_t cell, cv::Point2f position) const {
+  const int x = cvFloor(position.x - 0.5F);
+  const int y = cvFloor(position.y - 0.5F);
+  const float right = position.x - 0.5F - x;
+  const float down = position.y - 0.5F - y;
+  const auto along = [&](int row) {
+    return At(cell, x, row) * (1 - right) + At(cell, x + 1, row) * right;
+  };
+  return along(y) * (1 - down) + along(y + 1) * down;
+}
+
+float Comparison::Near(size_t cell, cv::Point2f position) const {
+  constexpr float kDistancePenalty = 0.05F;  // For each squared cell.
+  const Window window = Around(cell, position);
+  Float4 best = Float4{} - 1;
+  for (int row = 0; row < 4; ++row) {
+    const Float4 distances = window.dx * window.dx + window.dy[row] * window.dy[row];
+    best = Max(best, window.matches[row] - kDistancePenalty * distances);
+  }
+  return Largest(best);
+}
+
+}  // namespace ventral

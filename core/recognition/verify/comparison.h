@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <memory>
+
+#include "core/recognition/verify/rectified_patch.h"
+#include "core/base/numeric/float4.h"
+
+namespace ventral {
+
+// How far above chance each cell of a pattern matches each cell of a patch, where 1 is the
+// similarity of a cell to itself. It refers to the pattern, which must outlive it.
+class Comparison {
+ public:
+  // The 4 x 4 cells of the patch nearest to a position, and their distances from it.
+  struct Window {
+    std::array<Float4, 4> matches;
+    Float4 dx, dy;
+  };
+
+  Comparison(const Pattern& pattern, const RectifiedPatch& patch);
+
+  [[nodiscard]] const Pattern& pattern() const { return *pattern_; }
+
+  // At the patch's cell whose top left corner is (x, y).
+  [[nodiscard]] float At(size_t cell, int x, int y) const {
+    constexpr float kUnseen = -0.3F;  // About what an unrelated cell gets.
+    if (x < -half_.width || x >= half_.width || y < -half_.height || y >= half_.height) {
+      return kUnseen;
+    }
+    return (*Row(cell, x, y) - (*pattern_)[cell].chance) * (1 / kSameCell);
+  }
+
+  [[nodiscard]] Window Around(size_t cell, cv::Point2f position) const {
+    const auto first = [](float at, int half) {
+      return static_cast<int>(std::clamp(at + half - 1.5F, 0.0F, 2.0F * half - 4)) - half;
+    };
+    const int x = first(position.x, half_.width);
+    const int y = first(position.y, half_.height);
+    constexpr Float4 kCenters{0.5F, 1.5F, 2.5F, 3.5F};
+    Window window{{}, kCenters + (x - position.x), kCenters + (y - position.y)};
+    for (int row = 0; row < 4; ++row) {
+      int32_t __attribute__((vector_size(sizeof(Float4)))) similarities;
+      std::memcpy(&similarities, Row(cell, x, y + row), sizeof(similarities));
+      window.matches[row] =
+          __builtin_convertvector(similarities - (*pattern_)[cell].chance, Float4) * (1 / kSameCell);
+    }
+    return window;
+  }
+
+  // Interpolated at a position.
+  [[nodiscard]] float Exactly(size_t cell, cv::Point2f position) const;
+
+  // The best around a position, less a penalty for the distance.
+  [[nodiscard]] float Near(size_t cell, cv::Point2f position) const;
+
+ private:
+  [[nodiscard]] const int32_t* Row(size_t cell, int x, int y) const {
+    return &similarities_[cell * pitch_] + (y + half_.height) * 2 * half_.width + x + half_.width;
+  }
+
+  const Pattern* pattern_;
+  cv::Size half_;
+  size_t pitch_;
+  std::unique_ptr<int32_t[]> similarities_;  // NOLINT(modernize-avoid-c-arrays): not zeroed.
+};
+
+}  // namespace ventral

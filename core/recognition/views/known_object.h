@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/recognition/model.h"
+#include "core/base/geometry/cut_out.h"
+#include "core/recognition/views/view_features.h"
+
+namespace ventral {
+
+// The features of one view, as the bytes that the gallery caches under the model's hash.
+std::string DescribeView(const Model& model, const CutOut& view);
+
+struct KnownView {
+  // Throws Error (kDataLoss) unless `cached` came from this version's DescribeView.
+  KnownView(int64_t id, std::optional<float> turn_degrees, std::string_view cached);
+  KnownView(int64_t id, std::optional<float> turn_degrees, ViewFeatures features);
+
+  int64_t id;
+  std::optional<float> turn_degrees;
+  ViewFeatures features;
+};
+
+// An enrolled object as recognition holds it. Successive indexes share those that did not change.
+struct KnownObject {
+  // Neighboring views look alike, so where there are many, each keeps only some steep tilts.
+  KnownObject(std::string label, std::vector<KnownView> views);
+
+  std::string label;
+  std::vector<KnownView> views;
+  float fine_cells = 0;  // In all views.
+};
+
+}  // namespace ventral

@@ -1,0 +1,129 @@
+#include "server/services/gallery_service.h"
+
+#include <spdlog/spdlog.h>
+
+#include <map>
+#include <utility>
+
+#include "core/base/current_error.h"
+#include "trainer/enrollment/draft_messages.h"
+#include "proto/cpp/status.h"
+#include "server/services/object_transfer.h"
+
+namespace ventral {
+
+template <typename Work>
+grpc::Status GalleryService::Handle(const char* call, const Work& work) {
+  try {
+    work();
+    spdlog::debug("{} succeeded", call);
+    return grpc::Status::OK;
+  } catch (...) {
+    metrics_.CountError(CurrentError());
+    grpc::Status status = ToStatus(CurrentError());
+    spdlog::warn("{} failed: {}", call, status.error_message());
+    return status;
+  }
+}
+
+GalleryService::GalleryService(Gallery& gallery, LiveIndex& index, Cameras& cameras,
+                               Metrics& metrics, TrainerSetup trainer)
+    : gallery_(gallery),
+      index_(index),
+      cameras_(cameras),
+      metrics_(metrics),
+      trainer_(std::move(trainer)) {}
+
+grpc::Status GalleryService::Enroll(grpc::ServerContext* context, EnrollStream* stream) {
+  return Handle("Enroll", [&] {
+    const Quota::Lease slot = enrollments_.Take();
+    ServeEnroll(*context, *stream, trainer_, cameras_, gallery_, index_);
+  });
+}
+
+grpc::Status GalleryService::ListObjects(grpc::ServerContext* /*context*/,
+                                         const v1::ListObjectsRequest* /*request*/,
+                                         v1::ListObjectsResponse* response) {
+  return Handle("ListObjects", [&] {
+    index_.Refresh();  // Whatever is listed is also recognized.
+    const std::shared_ptr<const Index> index = index_.Current();
+    response->set_gallery_version(index->gallery_version());
+    std::map<std::string, int> views;  // Damaged ones too, so that they can be found and removed.
+    for (const auto& object : index->objects()) views[object->label] = std::ssize(object->views);
+    for (const DamagedView& view : index->damaged_views()) ++views[view.label];
+    for (const auto& [label, count] : views) {
+      v1::ObjectSummary& summary = *response->add_objects();
+      summary.set_label(label);
+      summary.set_views(count);
+    }
+  });
+}
+
+grpc::Status GalleryService::GetObject(grpc::ServerContext* /*context*/,
+                                       const v1::GetObjectRequest* request,
+                                       v1::GetObjectResponse* response) {
+  return Handle("GetObject", [&] {
+    const ObjectEntry object = gallery_.Find(request->label());
+    response->set_label(object.label);
+    for (const ViewEntry& entry : object.views) {
+      const std::optional<StoredView> stored = gallery_.ReadView(entry.id);
+      if (!stored) continue;
+      v1::View& view = *response->add_views();
+      view.set_id(entry.id);
+      if (entry.turn_degrees) view.set_turn_degrees(*entry.turn_degrees);
+      const std::optional<CutOut> cut_out = DecodeIfIntact(*stored);
+      view.set_damaged(!cut_out);
+      view.set_thumbnail_jpeg(EncodeThumbnail(cut_out));
+    }
+  });
+}
+
+grpc::Status GalleryService::RenameObject(grpc::ServerContext* /*context*/,
+                                          const v1::RenameObjectRequest* request,
+                                          v1::RenameObjectResponse* response) {
+  return Handle("RenameObject", [&] {
+    response->set_gallery_version(gallery_.Rename(request->label(), request->new_label()));
+    index_.Refresh();
+  });
+}
+
+grpc::Status GalleryService::DeleteObject(grpc::ServerContext* /*context*/,
+                                          const v1::DeleteObjectRequest* request,
+                                          v1::DeleteObjectResponse* response) {
+  return Handle("DeleteObject", [&] {
+    response->set_gallery_version(gallery_.Remove(request->label()));
+    index_.Refresh();
+  });
+}
+
+grpc::Status GalleryService::DeleteView(grpc::ServerContext* /*context*/,
+                                        const v1::DeleteViewRequest* request,
+                                        v1::DeleteViewResponse* response) {
+  return Handle("DeleteView", [&] {
+    response->set_gallery_version(gallery_.RemoveView(request->label(), request->view_id()));
+    index_.Refresh();
+  });
+}
+
+grpc::Status GalleryService::ExportObject(grpc::ServerContext* /*context*/,
+                                          const v1::ExportObjectRequest* request,
+                                          v1::ExportObjectResponse* response) {
+  return Handle("ExportObject",
+                [&] { *response = ventral::ExportObject(gallery_, request->label()); });
+}
+
+grpc::Status GalleryService::ImportObject(grpc::ServerContext* context,
+                                          const v1::ImportObjectRequest* request,
+                                          v1::ImportObjectResponse* response) {
+  return Handle("ImportObject", [&] {
+    const Quota::Lease slot = enrollments_.Take();
+    const Import import = PrepareImport(request->object(), index_.Current()->model());
+    if (context->IsCancelled()) throw Error(Error::Code::kCancelled, "the import was cancelled");
+    *response->mutable_receipt() = ToMessage(gallery_.Add(import.addition));
+    response->mutable_receipt()->mutable_left_out()->Assign(import.left_out.begin(),
+                                                            import.left_out.end());
+    index_.Refresh();
+  });
+}
+
+}  // namespace ventral

@@ -1,0 +1,58 @@
+#include "server/services/object_transfer.h"
+
+#include <spdlog/spdlog.h>
+
+#include "core/base/error.h"
+#include "core/gallery/label.h"
+#include "core/recognition/views/known_object.h"
+#include "core/base/text.h"
+#include "trainer/enrollment/draft_messages.h"
+
+namespace ventral {
+
+v1::ExportObjectResponse ExportObject(Gallery& gallery, const std::string& label) {
+  v1::ExportObjectResponse response;
+  const ObjectEntry object = gallery.Find(label);
+  response.mutable_object()->set_label(object.label);
+  for (const ViewEntry& entry : object.views) {
+    const std::optional<StoredView> stored = gallery.ReadView(entry.id);
+    if (!stored) {
+      throw Error(Error::Code::kUnavailable,
+                  "\"" + label + "\" changed during its export; try again");
+    }
+    if (DecodeIfIntact(*stored)) {
+      *response.mutable_object()->add_views() = ToMessage(*stored);
+    } else {
+      response.add_damaged_view_ids(entry.id);
+      spdlog::error("{}, and was not exported", DescribeDamage(object.label, entry.id));
+    }
+  }
+  return response;
+}
+
+Import PrepareImport(const v1::StoredObject& object, const Model& model) {
+  ValidateLabel(object.label());
+  if (object.views_size() > kMaxViewsPerObject) {
+    throw Error(Error::Code::kResourceExhausted,
+                "an object can have " + std::to_string(kMaxViewsPerObject) + " views at most");
+  }
+  Import import;
+  import.addition.label = object.label();
+  import.addition.verbatim = true;  // Or two objects of one gallery could merge.
+  import.addition.model_hash = model.hash();
+  for (int i = 0; i < object.views_size(); ++i) {
+    StoredView stored = ToStoredView(object.views(i));
+    try {
+      std::string features = DescribeView(model, DecodeView(stored));
+      import.addition.views.push_back({std::move(stored), std::move(features)});
+    } catch (const Error& error) {
+      import.left_out.push_back("view " + std::to_string(i + 1) +
+                                " was left out: " + Printable(error.what()));
+    }
+  }
+  if (import.addition.views.empty() && !import.left_out.empty())
+    throw Error(Error::Code::kInvalidArgument, "no view can be imported; " + import.left_out[0]);
+  return import;
+}
+
+}  // namespace ventral

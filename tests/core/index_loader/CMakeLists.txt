@@ -1,1 +1,0 @@
-ventral_test(index_loader ventral_test_support)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/learning/synthesis/training_set.h"
+#include "core/learning/progress.h"
+
+namespace ventral {
+
+enum class Stills { kCutOut, kWhole };
+
+// Objects without an alpha mask are cut out as for enrollment. Those in videos always are.
+TrainingSet ReadTrainingSet(const TrainingFiles& files, Stills stills, const Progress& progress);
+
+}  // namespace ventral

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "client/upload.h"
+#include "core/recognition/model.h"
+#include "core/gallery/gallery.h"
+#include "ventral/v1/trainer_job.pb.h"
+
+namespace ventral {
+
+// Does all of an enrollment but store it: cuts out the views, describes them, and compares them
+// with the gallery's other objects.
+v1::Draft MakeDraft(const Upload& upload, const std::shared_ptr<const Model>& model,
+                    Gallery& gallery);
+
+}  // namespace ventral
