@@ -16,8 +16,8 @@ add_custom_target(shipped_model
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${PROJECT_SOURCE_DIR}/models/realtime.vmodel
           ${PROJECT_BINARY_DIR}/share/ventral/realtime.vmodel)
 
-foreach(folder core/base core/media core/cortex core/gallery core/recognition core/enrollment core/learning
-               core/pipeline proto client trainer server)
+foreach(folder core/base core/media core/cortex core/model core/gallery core/recognition
+               core/enrollment core/learning core/pipeline proto client trainer server)
   add_subdirectory(${folder})
 endforeach()
 

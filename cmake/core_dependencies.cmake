@@ -9,6 +9,8 @@ pkg_check_modules(Unicode REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(Stills REQUIRED IMPORTED_TARGET
   lcms2 libexif libheif libjpeg libpng libtiff-4 libwebpdemux)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+# Highway leaves out its VNNI target unless asked.
+set_property(TARGET PkgConfig::Highway APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS HWY_WANT_AVX3_DL)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
 pkg_check_modules(Zimg REQUIRED IMPORTED_TARGET zimg)
 

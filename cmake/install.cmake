@@ -11,7 +11,7 @@ install(FILES models/README.md models/filters.png DESTINATION share/doc/ventral/
   COMPONENT programs)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/ventral COMPONENT programs)
 
-set(core_parts media cortex gallery recognition enrollment pipeline)
+set(core_parts geometry numeric media cortex model gallery recognition enrollment pipeline)
 list(TRANSFORM core_parts PREPEND ventral_ OUTPUT_VARIABLE core_targets)
 add_library(ventral_core INTERFACE)
 target_link_libraries(ventral_core INTERFACE ${core_targets})
@@ -36,10 +36,19 @@ install_export(options ventral_options ventral_base)
 install_export(client ventral_client ventral_proto)
 install_export(core ventral_core ${core_targets})
 
-install(DIRECTORY core client proto ${PROJECT_BINARY_DIR}/proto/ventral
-  DESTINATION include/ventral COMPONENT libraries
-  FILES_MATCHING PATTERN *.h
-  REGEX "/(core/learning|client/(cli|examples|python|terminal|web)|proto/programs)$" EXCLUDE)
+# The headers that the docs and examples name, and those that they include.
+foreach(header
+    client/client client/credentials client/streams client/upload proto/cpp/transport
+    core/base/error core/base/geometry/cut_out core/enrollment/enrollment
+    core/gallery/gallery core/gallery/stored_view
+    core/media/camera core/media/image core/media/video_reader
+    core/recognition/analysis core/recognition/glance core/recognition/index
+    core/recognition/index_loader core/recognition/model core/recognition/query)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header}.h DESTINATION include/ventral/${folder} COMPONENT libraries)
+endforeach()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/ventral DESTINATION include/ventral COMPONENT libraries
+  FILES_MATCHING PATTERN *.pb.h PATTERN *.grpc.pb.h EXCLUDE PATTERN trainer_job.* EXCLUDE)
 write_basic_package_version_file(ventral-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/ventral-config.cmake ${PROJECT_BINARY_DIR}/ventral-config-version.cmake
               cmake/client_dependencies.cmake cmake/core_dependencies.cmake

@@ -5,17 +5,19 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <iostream>
+#include <opencv2/core/utility.hpp>
 
-#include "core/base/resources.h"
+#include "client/terminal/flags.h"
 #include "core/base/current_error.h"
-#include "core/gallery/gallery.h"
 #include "core/base/installation.h"
-#include "core/recognition/query.h"
+#include "core/base/resources.h"
 #include "core/base/text.h"
+#include "core/gallery/gallery.h"
+#include "core/recognition/query.h"
 #include "proto/cpp/transport.h"
 #include "server/config_file.h"
-#include "server/security/credentials_command.h"
 #include "server/monitoring/log.h"
+#include "server/security/credentials_command.h"
 #include "server/server.h"
 
 namespace ventral {
@@ -33,6 +35,7 @@ sem_t stop_requested;  // Posting to a semaphore is among the few things a signa
 
 void Serve(const ServerOptions& options) {
   for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, [](int) { _exit(0); });
+  cv::setNumThreads(0);  // Its own arena would compete with the pipeline's.
   const Server server(options);
   sem_init(&stop_requested, 0, 0);
   for (const int signal : {SIGINT, SIGTERM})
@@ -73,16 +76,14 @@ void AddServingFlags(CLI::App& app, ServerOptions& options) {
 }
 
 void AddAccessFlags(CLI::App& app, AccessOptions& access) {
-  const auto add = [&](const char* flag, std::string& path, const char* description) {
-    app.add_option(flag, path, description)->type_name("FILE")->group("Access");
-  };
-  add("--tls-cert", access.tls_cert, "The server's certificate chain, in PEM");
-  add("--tls-key", access.tls_key, "Its key");
-  add("--recognize-token-file", access.recognize_token_file,
-      "Tokens that can look (or VENTRAL_RECOGNIZE_TOKEN)");
-  add("--manage-token-file", access.manage_token_file,
-      "Tokens that can also change and export (or VENTRAL_MANAGE_TOKEN)");
-  add("--client-ca", access.client_ca, "Also require a client certificate from this authority");
+  AddAccessFile(app, "--tls-cert", access.tls_cert, "The server's certificate chain, in PEM");
+  AddAccessFile(app, "--tls-key", access.tls_key, "Its key");
+  AddAccessFile(app, "--recognize-token-file", access.recognize_token_file,
+                "Tokens that can look (or VENTRAL_RECOGNIZE_TOKEN)");
+  AddAccessFile(app, "--manage-token-file", access.manage_token_file,
+                "Tokens that can also change and export (or VENTRAL_MANAGE_TOKEN)");
+  AddAccessFile(app, "--client-ca", access.client_ca,
+                "Also require a client certificate from this authority");
   app.add_flag("--insecure", access.insecure,
                "Listen beyond loopback without TLS and tokens, open to anyone")
       ->group("Access");
@@ -114,9 +115,7 @@ int RunServer(int argc, char** argv) {
       ->add_option("--host", hosts, "Another name or address that clients use; can be repeated")
       ->allow_extra_args(false);
 
-  app.failure_message([](const CLI::App* app, const CLI::Error& error) {
-    return WithoutAddresses(CLI::FailureMessage::simple(app, error));
-  });
+  HideAddressesInFailures(app);
   CLI11_PARSE(app, argc, argv);
   SetUpLog(log_level, log_json);
   // A full quota or a peer that has gone is an error for its caller, not the end of the server.

@@ -4,13 +4,17 @@
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/server_builder.h>
+#include <spdlog/spdlog.h>
 
-#include "core/base/resources.h"
+#include <algorithm>
+
 #include "core/base/installation.h"
+#include "core/base/resources.h"
+#include "core/base/text.h"
 #include "proto/cpp/transport.h"
+#include "server/security/listen_address.h"
 #include "server/services/camera_service.h"
 #include "server/services/gallery_service.h"
-#include "server/security/listen_address.h"
 #include "server/services/recognition_service.h"
 
 namespace ventral {
@@ -29,6 +33,19 @@ constexpr int kConnectionAgeMs = 120'000;
 // For calls under way at a stop; enough for a full queue of frames. Then they are cancelled.
 constexpr std::chrono::seconds kGracePeriod(2);
 
+void LogChange(const Index& next, const Index* previous) {
+  spdlog::info("serving gallery version {}: {}", next.gallery_version(),
+               Counted(next.objects().size(), "object"));
+  for (const DamagedView& view : next.damaged_views()) {
+    if (previous == nullptr || std::ranges::count(previous->damaged_views(), view) == 0)
+      spdlog::error("{}; the rest is served", DescribeDamage(view.label, view.id));
+  }
+}
+
+void LogFailure(const std::string& cause) {
+  spdlog::error("cannot follow the gallery: {}", Printable(cause));
+}
+
 }  // namespace
 
 struct Server::Parts {
@@ -37,7 +54,7 @@ struct Server::Parts {
                   .on_result = [this](const FrameResult& result) { metrics.CountFrame(result); }}),
         model(Model::Load(options.model)),
         gallery(OpenGallery(options.gallery)),
-        index(*gallery, model),
+        index(*gallery, model, {LogChange, LogFailure}),
         serving{pipeline, index, metrics, options.min_size},
         cameras(camera_specs, serving),
         recognition_service(serving),
@@ -99,8 +116,7 @@ Server::Server(const ServerOptions& options) {
   }
   address_ = listen.host + ":" + std::to_string(port);
   if (monitor_)
-    monitor_->SetReady(
-        [this] { return parts_->metrics.Render(parts_->serving, parts_->cameras); });
+    monitor_->SetReady([this] { return parts_->metrics.Render(parts_->serving, parts_->cameras); });
 }
 
 Server::~Server() {

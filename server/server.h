@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "server/security/access.h"
 #include "server/monitoring/monitor.h"
+#include "server/security/access.h"
 
 namespace ventral {
 

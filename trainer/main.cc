@@ -5,9 +5,9 @@
 #include "trainer/commands/enroll_command.h"
 #include "trainer/commands/evaluate_command.h"
 #include "trainer/commands/import_command.h"
-#include "trainer/enrollment/job.h"
 #include "trainer/commands/learn_command.h"
 #include "trainer/commands/reproduce_command.h"
+#include "trainer/enrollment/job.h"
 
 int main(int argc, char** argv) {
   return ventral::RunProgram([&] {

@@ -5,9 +5,9 @@
 #include <iostream>
 #include <utility>
 
+#include "client/cli/frame_source.h"
 #include "client/cli/output/annotated_output.h"
 #include "client/cli/output/annotation.h"
-#include "client/cli/frame_source.h"
 #include "client/cli/output/json_lines.h"
 #include "client/cli/output/table_rows.h"
 #include "client/terminal/terminal.h"

@@ -1,1 +1,1 @@
-ventral_library(terminal ventral_client ventral_base)
+ventral_library(terminal ventral_client)

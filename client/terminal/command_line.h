@@ -3,25 +3,23 @@
 #include <CLI/CLI.hpp>
 
 #include "client/credentials.h"
+#include "client/terminal/flags.h"
 #include "core/base/text.h"
 
 // What the command lines of `ventral` and `ventral-trainer` share.
 namespace ventral {
 
-// No flag takes a secret itself, which other users of the machine could see.
 inline void AddCredentialFlags(CLI::App& app, Credentials& credentials) {
   credentials = Credentials::FromEnvironment();
-  const auto add = [&](const char* flag, std::string& path, const char* description) {
-    app.add_option(flag, path, description)->type_name("FILE")->group("Access");
-  };
-  add("--ca", credentials.ca_file, "Use TLS, and trust this certificate (or VENTRAL_CA)");
+  AddAccessFile(app, "--ca", credentials.ca_file,
+                "Use TLS, and trust this certificate (or VENTRAL_CA)");
   app.add_flag("--tls", credentials.tls,
                "Use TLS, and trust the system's authorities (or VENTRAL_TLS=1)")
       ->group("Access");
-  add("--token-file", credentials.token_file,
-      "Holds the token (or VENTRAL_TOKEN_FILE, or VENTRAL_TOKEN)");
-  add("--cert", credentials.cert_file, "A client certificate (or VENTRAL_CERT)");
-  add("--key-file", credentials.key_file, "Its key (or VENTRAL_KEY)");
+  AddAccessFile(app, "--token-file", credentials.token_file,
+                "Holds the token (or VENTRAL_TOKEN_FILE, or VENTRAL_TOKEN)");
+  AddAccessFile(app, "--cert", credentials.cert_file, "A client certificate (or VENTRAL_CERT)");
+  AddAccessFile(app, "--key-file", credentials.key_file, "Its key (or VENTRAL_KEY)");
 }
 
 // Runs the subcommand, or says what is wrong with the words. Returns the exit status.
@@ -40,9 +38,7 @@ inline int RunCommandLine(CLI::App& app, int argc, char** argv) {
       option->transform([](const std::string& word) { return word.substr(0, word.find('\0')); });
     }
   }
-  app.failure_message([](const CLI::App* app, const CLI::Error& error) {
-    return WithoutAddresses(CLI::FailureMessage::simple(app, error));
-  });
+  HideAddressesInFailures(app);
   try {
     app.parse(words);
     return 0;

@@ -1,24 +1,27 @@
 #include "core/base/files.h"
 
+#include <array>
 #include <cerrno>
 #include <fstream>
-#include <sstream>
 
 #include "core/base/error.h"
 
 namespace ventral {
 
 void FailOnFile(const std::string& verb, const std::filesystem::path& path) {
-  const std::string cause = std::system_category().message(errno);
-  throw Error(Error::Code::kInvalidArgument, "cannot " + verb + " " + path.string() + ": " + cause);
+  const int cause = errno;
+  throw Error(
+      cause == ENOENT ? Error::Code::kNotFound : Error::Code::kInvalidArgument,
+      "cannot " + verb + " " + path.string() + ": " + std::system_category().message(cause));
 }
 
-std::string ReadFile(const std::filesystem::path& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) FailOnFile("read", path);
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return std::move(bytes).str();
+std::string ReadFile(const std::filesystem::path& path, const std::string& name) {
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes;
+  std::array<char, 1 << 16> chunk;
+  while (file) bytes.append(chunk.data(), file.read(chunk.data(), chunk.size()).gcount());
+  if (!file.eof()) FailOnFile("read", name.empty() ? path.string() : name);
+  return bytes;
 }
 
 void WriteFile(const std::filesystem::path& path, std::string_view bytes) {

@@ -8,7 +8,8 @@
 // Whole files, with errors that name them.
 namespace ventral {
 
-std::string ReadFile(const std::filesystem::path& path);
+// An error gives `name` in place of the path, if there is one.
+std::string ReadFile(const std::filesystem::path& path, const std::string& name = "");
 void WriteFile(const std::filesystem::path& path, std::string_view bytes);
 
 // Whether both name one file, by any link, or would once it is made.

@@ -6,8 +6,8 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
-#include "core/cortex/kernels/batches.h"
 #include "core/cortex/gabor.h"
+#include "core/cortex/kernels/batches.h"
 
 namespace ventral {
 namespace {

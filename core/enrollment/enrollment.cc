@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/base/error.h"
+#include "core/base/numeric/quantile.h"
 #include "core/enrollment/harvest.h"
 #include "core/enrollment/segment/picture.h"
 #include "core/enrollment/select/selection.h"
-#include "core/base/error.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
 #include "core/media/video_reader.h"

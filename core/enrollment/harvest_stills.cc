@@ -1,8 +1,8 @@
 #include <opencv2/imgproc.hpp>
 
+#include "core/enrollment/harvest.h"
 #include "core/enrollment/segment/box.h"
 #include "core/enrollment/segment/clutter.h"
-#include "core/enrollment/harvest.h"
 #include "core/enrollment/segment/plain_backdrop.h"
 #include "core/media/image.h"
 

@@ -1,15 +1,15 @@
 #include <opencv2/imgproc.hpp>
 
-#include "core/enrollment/segment/box.h"
-#include "core/enrollment/segment/motion/fixed_camera.h"
+#include "core/base/error.h"
+#include "core/base/geometry/overlap.h"
 #include "core/enrollment/footage.h"
 #include "core/enrollment/harvest.h"
+#include "core/enrollment/segment/box.h"
+#include "core/enrollment/segment/motion/fixed_camera.h"
 #include "core/enrollment/segment/motion/moving_camera.h"
 #include "core/enrollment/select/outliers.h"
 #include "core/enrollment/select/turn.h"
-#include "core/base/error.h"
 #include "core/media/image.h"
-#include "core/base/geometry/overlap.h"
 
 namespace ventral {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/learning/verifier/verifier_learning.h"
 #include "core/learning/areas/cortex_learning.h"
 #include "core/learning/readout/readout_learning.h"
 #include "core/learning/readout/vocabulary_learning.h"
+#include "core/learning/verifier/verifier_learning.h"
 
 namespace ventral {
 namespace {
@@ -22,6 +22,13 @@ constexpr int kScenesPerGallery = 150;
 }  // namespace
 
 Weights LearnRealtime(const TrainingSet& training_set, const LearningOptions& options) {
+  return LearnRealtime(training_set, options, [&](const std::vector<Clip>& clips, uint64_t seed) {
+    return LearnCortex(clips, options.trace, seed, options.progress);
+  });
+}
+
+Weights LearnRealtime(const TrainingSet& training_set, const LearningOptions& options,
+                      const CortexRule& learn_cortex) {
   const auto scaled = [&](int count, float power = 1) {
     return std::max(2, static_cast<int>(std::lround(count * std::pow(options.effort, power))));
   };
@@ -29,8 +36,7 @@ Weights LearnRealtime(const TrainingSet& training_set, const LearningOptions& op
   Random random(options.seed);
   Weights weights;
   std::vector<Clip> clips = FilmClips(training_set, scaled(kClips), random.Seed(), progress);
-  weights.cortex =
-      LearnCortex(std::move(clips), options.trace, options.ablation, random.Seed(), progress);
+  weights.cortex = learn_cortex(std::move(clips), random.Seed());
   {
     const CellPairs pairs = GatherCellPairs(training_set, Cortex(weights.cortex),
                                             scaled(kReadoutObjects), random.Seed(), progress);
@@ -38,8 +44,8 @@ Weights LearnRealtime(const TrainingSet& training_set, const LearningOptions& op
   }
   LearnVocabulary(training_set, scaled(kVocabularyScenes), random.Seed(), progress, weights);
   const Outcomes outcomes =
-      Rehearse(training_set, std::make_shared<const Model>(weights, ""), scaled(kGalleries, 0.5F),
-               scaled(kScenesPerGallery, 0.5F), random.Seed(), progress);
+      Rehearse(training_set, std::make_shared<const RealtimeModel>(weights, ""),
+               scaled(kGalleries, 0.5F), scaled(kScenesPerGallery, 0.5F), random.Seed(), progress);
   weights.match = LearnVerifier(outcomes.matches, random.Seed());
   weights.ranking = LearnVerifier(outcomes.rankings, random.Seed());
   return weights;

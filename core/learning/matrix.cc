@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/numeric/quantile.h"
+
 namespace ventral {
 
 Matrix Times(const Matrix& a, const Matrix& b) {
@@ -32,10 +34,7 @@ Matrix NormalMatrix(Eigen::Index rows, Eigen::Index columns, float deviation, Ra
 Row ColumnQuantiles(const Matrix& values, float share) {
   Row quantiles(values.cols());
   for (Eigen::Index i = 0; i < values.cols(); ++i) {
-    Eigen::VectorXf column = values.col(i);
-    const auto place = column.begin() + static_cast<int>(share * (column.size() - 1));
-    std::nth_element(column.begin(), place, column.end());
-    quantiles[i] = *place;
+    quantiles[i] = Quantile(std::vector(values.col(i).begin(), values.col(i).end()), share);
   }
   return quantiles;
 }

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/sleep.h"
 #include "core/media/camera/live_camera.h"
 #include "core/media/video_reader.h"
-#include "core/base/sleep.h"
 
 namespace ventral {
 namespace {

@@ -3,18 +3,19 @@
 #include <openssl/sha.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <fstream>
 
-#include "core/model/bytes.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/model/bytes.h"
 
 namespace ventral {
 namespace {
 
 constexpr std::string_view kMagic = "VENTRALM";
-constexpr uint32_t kFormatVersion = 1;
+constexpr uint32_t kFormatVersion = 2;
 
 constexpr size_t kMaxSubwords = 1 << 16;  // A subword's number is cached in 16 bits.
 
@@ -47,9 +48,19 @@ bool Fits(const AreaWeights& area, int neurons_below, int neurons) {
          Fits(area.horizontal, neurons);
 }
 
-bool Fits(const VerifierWeights& calibration, int measurements) {
-  return calibration.Takes(measurements) && AllFinite(calibration.hidden) &&
-         AllFinite(calibration.output);
+bool Fits(const VerifierWeights& verifier, int measurements) {
+  const size_t row = measurements + 1;
+  return verifier.output.size() >= row &&
+         verifier.hidden.size() == (verifier.output.size() - row) * row &&
+         AllFinite(verifier.hidden) && AllFinite(verifier.output);
+}
+
+bool Fits(const CellThresholds& t) {
+  const auto is_share = [](float value) { return std::abs(value) <= 1; };
+  return std::ranges::all_of(
+      std::array{t.outline_bonus / kSameCell, t.least_vote / kSameCell, t.least_support / kSameCell,
+                 t.least_coarse_fit, t.clear_coarse_fit, t.unrelated, t.no_position, t.no_pull},
+      is_share);
 }
 
 bool Fits(const Weights& w) {
@@ -57,10 +68,12 @@ bool Fits(const Weights& w) {
   return Fits(w.cortex.v1, kFormNeurons) && Fits(w.cortex.v2, kV1Neurons, kV2Neurons) &&
          Fits(w.cortex.v4, kV2Neurons, kV4Neurons) &&
          Fits(w.readout.hidden, kReadoutInputs, hidden) &&
-         Fits(w.readout.output, hidden, kCellNumbers) && w.words.size() >= kBlockCells &&
-         w.subwords.size() == w.words.size() * kBlockCells && w.subwords.size() <= kMaxSubwords &&
-         !w.negatives.empty() && w.negatives.size() % (size_t{kNegativeSide} * kNegativeSide) == 0 &&
-         Fits(w.match, kMatchMeasurements) && Fits(w.ranking, kRankingMeasurements);
+         Fits(w.readout.output, hidden, kCellNumbers) && w.words.size() >= kSubwords &&
+         w.subwords.size() == w.words.size() * kSubwords && w.subwords.size() <= kMaxSubwords &&
+         !w.negatives.empty() &&
+         w.negatives.size() % (size_t{kNegativeSide} * kNegativeSide) == 0 &&
+         Fits(w.match, kMatchMeasurements) && Fits(w.ranking, kRankingMeasurements) &&
+         Fits(w.thresholds);
 }
 
 bool Fits(const std::vector<float>& values, size_t rows, size_t columns) {
@@ -76,18 +89,31 @@ bool Fits(const PaperArea& area, const SheetShape& shape) {
          Fits(area.horizontal, shape.neurons());
 }
 
-bool Fits(const PaperWeights& w) {
+bool Fits(const PaperCortex& w) {
   constexpr size_t kNeurons = kPaperV4.neurons();
   return Fits(w.v1, kOrientations) && Fits(w.v2, kPaperV2) && Fits(w.v4, kPaperV4) &&
          Fits(w.mean, kNeurons, 1) &&
-         Fits(w.projection, std::max<size_t>(1, w.projection.size() / kNeurons), kNeurons) &&
-         Fits(w.ranking, kPaperMeasurements);
+         Fits(w.projection, std::max<size_t>(1, w.projection.size() / kNeurons), kNeurons);
+}
+
+bool Fits(const PaperWeights& w) { return Fits(w.cortex) && Fits(w.ranking, kPaperMeasurements); }
+
+// Format 1 had no thresholds. Its cells were made for those that are now the defaults.
+Weights ReadFormat1(ByteReader& reader) {
+  Weights w;
+  reader(w.cortex, w.readout, w.words, w.subwords, w.negatives, w.match, w.ranking);
+  return w;
 }
 
 template <typename Preset>
-Preset ReadPreset(ByteReader& reader) {
+Preset Read(ByteReader& reader) {
   Preset weights;
   reader(weights);
+  return weights;
+}
+
+template <typename Preset>
+Preset Checked(Preset weights, const ByteReader& reader) {
   if (!reader.done() || !Fits(weights)) {
     throw Error(Error::Code::kDataLoss, "the weights do not fit the model's shape");
   }
@@ -115,13 +141,14 @@ AnyWeights DecodeModel(std::string_view bytes) {
   uint32_t version = 0;
   uint32_t preset = 0;
   reader(version, preset);
-  if (version != kFormatVersion || preset >= std::variant_size_v<AnyWeights>) {
+  if (version < 1 || version > kFormatVersion || preset >= std::variant_size_v<AnyWeights>) {
     throw Error(Error::Code::kFailedPrecondition, "format version " + std::to_string(version) +
                                                       ", preset " + std::to_string(preset) +
                                                       " needs a newer Ventral");
   }
-  if (preset == 0) return ReadPreset<Weights>(reader);
-  return ReadPreset<PaperWeights>(reader);
+  if (preset == 0)
+    return Checked(version == 1 ? ReadFormat1(reader) : Read<Weights>(reader), reader);
+  return Checked(Read<PaperWeights>(reader), reader);
 }
 
 std::string ModelHash(std::string_view bytes) {

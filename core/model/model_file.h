@@ -5,7 +5,6 @@
 #include <string_view>
 #include <variant>
 
-#include "core/cortex/paper/paper.h"
 #include "core/model/weights.h"
 
 namespace ventral {

@@ -1,35 +1,71 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
-#include "core/recognition/verify/verifier.h"
 #include "core/cortex/cell.h"
 #include "core/cortex/cortex.h"
+#include "core/cortex/paper/paper.h"
 #include "core/cortex/readout.h"
 
 namespace ventral {
 
-// How many measurements each calibration takes; recognition/evidence.h lists them.
+// How many measurements each verifier takes. Their structs, in recognition, are held to these.
 inline constexpr int kMatchMeasurements = 28;
 inline constexpr int kRankingMeasurements = kMatchMeasurements + 3;
+inline constexpr int kPaperMeasurements = 2;
 
-// The negatives is square scenes of this many cells a side, so that a row fills a block.
-inline constexpr int kNegativeSide = kBlockCells;
+inline constexpr int kSubwords = 16;      // Of each word.
+inline constexpr int kNegativeSide = 16;  // In cells, of a square scene.
+
+// Turn the measurements of a match into the log odds that it is right: a linear term plus a few
+// rectified hidden units. Before they are learned, the odds are even.
+struct VerifierWeights {
+  std::vector<float> hidden;  // For each unit, a weight a measurement and then a bias.
+  std::vector<float> output;  // A weight a measurement, a bias, and then a weight a unit.
+
+  static void Fields(auto& self, auto& visit) { visit(self.hidden, self.output); }
+};
+
+// What counts as a good or a poor match depends on how alike the readout makes cells, so these go
+// with it. All are above chance: whole numbers in the units of kSameCell, and the others in its
+// shares.
+struct CellThresholds {
+  // A cell on the outline is half background and never matches fully, and a slender object has no
+  // others.
+  int32_t outline_bonus = 400;
+  int32_t least_vote = 200;
+  int32_t least_support = 1400;
+  float least_coarse_fit = 0.1F;  // A place that fits worse is never accepted.
+  float clear_coarse_fit = 0.3F;  // One that fits this well is nearly always right.
+  float unrelated = -0.3F;        // About what an unrelated cell gets.
+  float no_position = -0.45F;     // Such a match says nothing of where a cell lies.
+  float no_pull = -0.1F;          // A cell that matches worse does not move an alignment.
+};
 
 // Everything that `realtime` learns.
 struct Weights {
   CortexWeights cortex;
   ReadoutWeights readout;
-  std::vector<Cell> words;   // Cluster centers, under which stored cells are filed.
-  std::vector<Cell> subwords;  // For each word, kBlockCells finer centers that divide its cells.
+  std::vector<Cell> words;      // Cluster centers, under which stored cells are filed.
+  std::vector<Cell> subwords;   // For each word, finer centers that divide its cells.
   std::vector<Cell> negatives;  // Scenes of clutter and other things, to measure chance matches on.
-  VerifierWeights match;         // Whether a verified view is really there.
-  VerifierWeights ranking;       // Whether the first label of a ranking is right.
+  VerifierWeights match;        // Whether a verified view is really there.
+  VerifierWeights ranking;      // Whether the first label of a ranking is right.
+  CellThresholds thresholds;
 
   static void Fields(auto& self, auto& visit) {
     visit(self.cortex, self.readout, self.words, self.subwords, self.negatives, self.match,
-          self.ranking);
+          self.ranking, self.thresholds);
   }
+};
+
+// Everything that `paper` learns.
+struct PaperWeights {
+  PaperCortex cortex;
+  VerifierWeights ranking;
+
+  static void Fields(auto& self, auto& visit) { visit(self.cortex, self.ranking); }
 };
 
 }  // namespace ventral

@@ -40,15 +40,15 @@ void FrameInFlight::Work(Stage stage) {
     case Stage::kV1:
       glance_.emplace(job_.index, bgr_,
                       ReduceQuery(std::move(job_.query), result_.size, bgr_.size()));
-      glance_->RunV1();
+      glance_->analysis().RunV1();
       times.v1 = Lap();
       break;
     case Stage::kV2:
-      glance_->RunV2();
+      glance_->analysis().RunV2();
       times.v2 = Lap();
       break;
     case Stage::kV4:
-      glance_->RunV4();
+      glance_->analysis().RunV4();
       times.v4 = Lap();
       break;
     case Stage::kRecognize:

@@ -1,15 +1,13 @@
 #include "core/pipeline/live_index.h"
 
 #include <malloc.h>
-#include <spdlog/spdlog.h>
 #include <tbb/task_arena.h>
 
 #include <utility>
 
 #include "core/base/current_error.h"
-#include "core/recognition/index_loader.h"
 #include "core/base/sleep.h"
-#include "core/base/text.h"
+#include "core/recognition/index_loader.h"
 
 namespace ventral {
 namespace {
@@ -19,8 +17,8 @@ constexpr std::chrono::milliseconds kPollInterval(100);
 
 }  // namespace
 
-LiveIndex::LiveIndex(Gallery& gallery, std::shared_ptr<const Model> model)
-    : gallery_(gallery), model_(std::move(model)) {
+LiveIndex::LiveIndex(Gallery& gallery, std::shared_ptr<const Model> model, Observer observer)
+    : gallery_(gallery), model_(std::move(model)), observer_(std::move(observer)) {
   Publish(LoadIndex(gallery_, model_));
   poller_ = std::jthread([this](const std::stop_token& stop) { Poll(stop); });
 }
@@ -42,22 +40,15 @@ void LiveIndex::Refresh() {
     }
     last_failure_.clear();
   } catch (...) {
-    const std::string failure = Printable(CurrentError().what());
-    if (std::exchange(last_failure_, failure) != failure) {
-      spdlog::error("cannot follow the gallery: {}", failure);
-    }
+    const std::string failure = CurrentError().what();
+    if (std::exchange(last_failure_, failure) != failure && observer_.on_failure)
+      observer_.on_failure(failure);
   }
   following_ = last_failure_.empty();
 }
 
 void LiveIndex::Publish(std::shared_ptr<const Index> index) {
-  spdlog::info("serving gallery version {}: {}", index->gallery_version(),
-               Counted(index->objects().size(), "object"));
-  const std::shared_ptr<const Index> previous = Current();
-  for (const DamagedView& view : index->damaged_views()) {
-    if (previous && std::ranges::count(previous->damaged_views(), view) > 0) continue;
-    spdlog::error("{}; the rest is served", DescribeDamage(view.label, view.id));
-  }
+  if (observer_.on_change) observer_.on_change(*index, Current().get());
   const std::scoped_lock lock(current_mutex_);
   current_ = std::move(index);
 }

@@ -116,7 +116,6 @@ Pipeline::Pipeline(const PipelineOptions& options) : threads_(options.threads) {
     throw Error(Error::Code::kInvalidArgument,
                 "threads is " + std::to_string(options.threads) + "; it must be at least 1");
   }
-  cv::setNumThreads(0);  // OpenCV's own arena would compete with this one.
   graph_ = std::make_unique<Graph>(options);
 }
 

@@ -17,6 +17,7 @@ struct PipelineOptions {
 
 // Carries frames through decode -> V1 -> V2 -> V4 -> recognize -> reply, starting them in the order
 // of arrival. Thread-safe. Its thread count limits oneTBB in the whole process, so make only one.
+// OpenCV's own threads compete with it, so a program does well to switch them off.
 class Pipeline {
  public:
   explicit Pipeline(const PipelineOptions& options);

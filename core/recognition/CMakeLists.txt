@@ -1,3 +1,3 @@
-ventral_library(recognition ventral_cortex ventral_gallery TBB::tbb)
+ventral_library(recognition ventral_model ventral_gallery ventral_geometry ventral_numeric)
 # It includes itself once for each instruction set.
-set_source_files_properties(warp.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(index/cell_search.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,18 +5,11 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/base/numeric/parallel_for.h"
-#include "core/recognition/search/detection.h"
-#include "core/recognition/classify/ranking.h"
-#include "core/recognition/search/rivals.h"
-#include "core/recognition/classify/signatures.h"
 
 namespace ventral {
 namespace {
 
 constexpr int kMaxFrameSide = 32'000;  // OpenCV warps with 16-bit coordinates.
-
-constexpr int kMostShownColumns = 2500;  // Of V4, for display: about 600 kB with the other areas.
 
 void Require(bool holds, const std::string& rule) {
   if (!holds) throw Error(Error::Code::kInvalidArgument, rule);
@@ -56,95 +49,21 @@ Glance::Glance(std::shared_ptr<const Index> index, const cv::Mat& bgr, Query que
     : index_(std::move(index)),
       query_(WithStoredLabels(*index_, std::move(query))),
       region_(CheckedRegion(bgr.size(), query_)),
-      picture_(bgr(region_)) {
-  if (index_->model().paper() != nullptr) {
-    if (query_.task == Query::Task::kClassify) return;
-    throw Error(Error::Code::kFailedPrecondition,
-                "the paper model cannot search a frame: use classify, or a realtime model");
-  }
-  sizes_ =
-      query_.task == Query::Task::kClassify
-          ? RankingSizes(region_.size())
-          : SearchSizes(region_.size(), query_.min_size.value_or(UsualMinSize(region_.size())));
-  activity_.resize(sizes_.size());
-}
-
-void Glance::RunV1() {
-  if (const PaperWeights* paper = index_->model().paper()) {
-    sheet_ = RespondPaperV1(paper->v1, PaperInput(picture_.picture()));
-  }
-  ParallelFor(sizes_.size(), [&](size_t i) {
-    activity_[i].v1 = index_->model().cortex().v1.Respond(picture_.Resize(sizes_[i]));
-  });
-}
-
-void Glance::RunV2() {
-  if (const PaperWeights* paper = index_->model().paper()) {
-    sheet_ = RespondPaperArea(kPaperV2, paper->v2, sheet_);
-  }
-  ParallelFor(sizes_.size(), [&](size_t i) {
-    activity_[i].v2 = index_->model().cortex().v2.Respond(activity_[i].v1);
-  });
-}
-
-void Glance::RunV4() {
-  if (const PaperWeights* paper = index_->model().paper()) {
-    sheet_ = RespondPaperArea(kPaperV4, paper->v4, sheet_);
-  }
-  ParallelFor(sizes_.size(), [&](size_t i) {
-    activity_[i].v4 = index_->model().cortex().v4.Respond(activity_[i].v2);
-  });
-}
-
-void Glance::RunAreas() {
-  RunV1();
-  RunV2();
-  RunV4();
-}
-
-CellPyramid Glance::ReadOut() const {
-  CellPyramid pyramid{region_.size(), std::vector<CellGrid>(sizes_.size())};
-  ParallelFor(sizes_.size(), [&](size_t i) {
-    pyramid.levels[i] = index_->model().readout().Read(activity_[i]);
-  });
-  return pyramid;
-}
-
-std::vector<LabelScore> Glance::Classify(const Index& index) const {
-  if (const PaperWeights* paper = index.model().paper()) {
-    const NearestObjects nearest =
-        CompareSignatures(index.objects(), PaperSignature(*paper, sheet_));
-    std::vector<Ranking::Entry> entries;
-    for (const auto& [similarity, object] : nearest.similarities) {
-      entries.push_back({object, std::exp(similarity)});
-    }
-    return ScoreRanking(index, entries, paper->ranking.LogOdds(nearest.Measure()), 0);
-  }
-  const Ranking ranking = Rank(index, picture_, ReadOut());
-  return ScoreRanking(index, ranking.entries,
-                      index.model().weights().ranking.LogOdds(ranking.evidence), ranking.twins);
-}
+      analysis_(index_->Analyze(bgr(region_), query_)) {}
 
 Answer Glance::Conclude(const Index& index) const {
   Answer answer;
-  if (query_.activity && !activity_.empty()) {
-    const auto shown =
-        std::ranges::find_if(activity_.begin(), activity_.end() - 1, [](const Activity& level) {
-          return level.v4.width() * level.v4.height() <= kMostShownColumns;
-        });
-    answer.activity = std::make_shared<const Activity>(*shown);
-  }
+  if (query_.activity) answer.activity = analysis_->Show();
   if (index.objects().empty()) return answer;
   const auto unwanted = [&](const auto& result) {
     return !query_.labels.empty() && std::ranges::count(query_.labels, result.label) == 0;
   };
   if (query_.task == Query::Task::kClassify) {
-    answer.ranking = Classify(index);
+    answer.ranking = analysis_->Classify(index);
     answer.known = !unwanted(answer.ranking[0]) && answer.ranking[0].score >= query_.threshold;
     std::erase_if(answer.ranking, unwanted);
   } else {
-    answer.detections =
-        Decide(index, WithRivals(index, picture_, FindMatches(index, picture_, ReadOut())));
+    answer.detections = analysis_->Search(index);
     std::erase_if(answer.detections, [&](const Detection& detection) {
       return unwanted(detection) || detection.score < query_.threshold;
     });
@@ -155,7 +74,7 @@ Answer Glance::Conclude(const Index& index) const {
 
 Answer Look(std::shared_ptr<const Index> index, const cv::Mat& bgr, const Query& query) {
   Glance glance(std::move(index), bgr, query);
-  glance.RunAreas();
+  RunAreas(glance.analysis());
   return glance.Conclude();
 }
 

@@ -2,12 +2,20 @@
 
 #include <cstdint>
 #include <memory>
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "core/recognition/index/cell_index.h"
-#include "core/recognition/views/known_object.h"
+#include "core/recognition/model.h"
 
 namespace ventral {
+
+class Analysis;
+struct KnownObject;
+struct Query;
+
+using KnownObjects = std::vector<std::shared_ptr<const KnownObject>>;
 
 // A stored view that cannot be read, and so is not searched for.
 struct DamagedView {
@@ -17,41 +25,38 @@ struct DamagedView {
   bool operator==(const DamagedView&) const = default;
 };
 
-// One version of the gallery, arranged for search. Immutable and thread-safe.
+struct IndexContents {
+  KnownObjects objects;
+  uint64_t gallery_version = 0;
+  std::vector<DamagedView> damaged_views = {};
+};
+
+// One version of the gallery, as a model has arranged it for search. Immutable and thread-safe.
 class Index {
  public:
-  using Objects = std::vector<std::shared_ptr<const KnownObject>>;
+  virtual ~Index() = default;
 
-  // A view, by the number that its cells carry.
-  struct NumberedView {
-    int object;
-    const KnownView* view;
-    float vote_weight;  // Keeps views with many cells from outvoting slender ones.
-  };
+  [[nodiscard]] virtual const Model& model() const = 0;
+  // The analysis shares the pixels, and must not outlive this. Throws Error for a task that the
+  // model cannot do, or a search that is past the limit.
+  [[nodiscard]] virtual std::unique_ptr<Analysis> Analyze(const cv::Mat& bgr,
+                                                          const Query& query) const = 0;
 
-  Index(std::shared_ptr<const Model> model, Objects objects, uint64_t gallery_version,
-        std::vector<DamagedView> damaged_views = {});
+  [[nodiscard]] const KnownObjects& objects() const { return contents_.objects; }
+  [[nodiscard]] uint64_t gallery_version() const { return contents_.gallery_version; }
+  [[nodiscard]] const std::vector<DamagedView>& damaged_views() const {
+    return contents_.damaged_views;
+  }
 
-  [[nodiscard]] const Model& model() const { return *model_; }
-  [[nodiscard]] const Objects& objects() const { return objects_; }
   [[nodiscard]] bool Has(const std::string& label) const;
   // The stored label that a caller's means, as the gallery would match it.
   [[nodiscard]] std::optional<std::string> Spell(const std::string& label) const;
-  [[nodiscard]] const std::vector<DamagedView>& damaged_views() const { return damaged_views_; }
-  [[nodiscard]] uint64_t gallery_version() const { return gallery_version_; }
 
-  [[nodiscard]] const std::vector<NumberedView>& views() const { return views_; }
-  [[nodiscard]] const CellIndex& coarse() const { return coarse_; }
-  [[nodiscard]] const CellIndex& fine() const { return fine_; }
+ protected:
+  explicit Index(IndexContents contents) : contents_(std::move(contents)) {}
 
  private:
-  std::shared_ptr<const Model> model_;
-  Objects objects_;
-  uint64_t gallery_version_;
-  std::vector<DamagedView> damaged_views_;
-  std::vector<NumberedView> views_;
-  CellIndex coarse_;
-  CellIndex fine_;
+  IndexContents contents_;
 };
 
 }  // namespace ventral

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/recognition/views/known_object.h"
 
 namespace ventral {
 namespace {
@@ -71,14 +72,14 @@ KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEn
 
 }  // namespace
 
-std::shared_ptr<const Index> LoadIndex(Gallery& gallery, std::shared_ptr<const Model> model,
+std::shared_ptr<const Index> LoadIndex(Gallery& gallery, const std::shared_ptr<const Model>& model,
                                        const Index* previous) {
   std::map<std::string_view, std::shared_ptr<const KnownObject>> earlier;
   if (previous != nullptr && previous->model().hash() == model->hash()) {
     for (const auto& object : previous->objects()) earlier[object->label] = object;
   }
   const Catalog catalog = gallery.List();
-  Index::Objects objects(catalog.objects.size());
+  KnownObjects objects(catalog.objects.size());
   std::vector<std::vector<DamagedView>> damaged(objects.size());
   std::atomic<size_t> next = 0;
   const auto load = [&] {
@@ -99,8 +100,7 @@ std::shared_ptr<const Index> LoadIndex(Gallery& gallery, std::shared_ptr<const M
   std::erase_if(objects, [](const auto& object) { return object->views.empty(); });
   std::vector<DamagedView> all_damaged;
   for (const auto& some : damaged) all_damaged.insert(all_damaged.end(), some.begin(), some.end());
-  return std::make_shared<const Index>(std::move(model), std::move(objects), catalog.version,
-                                       std::move(all_damaged));
+  return model->MakeIndex({std::move(objects), catalog.version, std::move(all_damaged)});
 }
 
 }  // namespace ventral

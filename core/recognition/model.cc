@@ -1,42 +1,21 @@
 #include "core/recognition/model.h"
 
-#include <fstream>
-#include <utility>
-
 #include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/model/model_file.h"
+#include "core/recognition/presets/paper_model.h"
+#include "core/recognition/presets/realtime_model.h"
 
 namespace ventral {
 
 std::shared_ptr<const Model> Model::Load(const std::filesystem::path& path) {
-  const std::string context = "cannot load the model " + path.string() + ": ";
-  std::error_code error;
-  const uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw Error(Error::Code::kNotFound, context + error.message());
-  std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-    throw Error(Error::Code::kFailedPrecondition, context + std::generic_category().message(errno));
-  }
-  try {
-    AnyWeights weights = DecodeModel(bytes);
-    return std::make_shared<const Model>(std::move(weights), ModelHash(bytes));
-  } catch (const Error& cause) {
-    throw Error(cause.code(), context + cause.what());
-  }
-}
-
-Model::Model(AnyWeights weights, std::string hash)
-    : weights_(std::move(weights)), hash_(std::move(hash)) {
-  if (paper() != nullptr) return;
-  const Weights& own = this->weights();
-  cortex_.emplace(own.cortex);
-  readout_.emplace(own.readout);
-  words_ = PackCells(own.words);
-  subwords_ = PackCells(own.subwords);
-  cohort_ = PackCells(own.negatives);
-  constexpr size_t kSampleStep = 7;  // Shares no factor with a row's length.
-  std::vector<Cell> sample;
-  for (size_t i = 0; i < own.negatives.size(); i += kSampleStep) sample.push_back(own.negatives[i]);
-  cohort_sample_ = PackCells(sample);
+  const std::string name = "the model " + path.string();
+  const std::string bytes = ReadFile(path, name);
+  AnyWeights weights = Concerning("cannot load " + name, [&] { return DecodeModel(bytes); });
+  if (auto* paper = std::get_if<PaperWeights>(&weights))
+    return MakePaperModel(std::move(*paper), ModelHash(bytes));
+  return std::make_shared<const RealtimeModel>(std::get<Weights>(std::move(weights)),
+                                               ModelHash(bytes));
 }
 
 }  // namespace ventral

@@ -2,50 +2,39 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
-
-#include "core/model/model_file.h"
 
 namespace ventral {
 
-// Trained weights of either preset, ready to run. Immutable and thread-safe.
-class Model {
+struct CutOut;
+class Index;
+struct IndexContents;
+struct ViewFeatures;
+
+// Trained weights, ready to run. Each preset implements this, Index and Analysis, and nothing else
+// asks which one it has. Immutable and thread-safe; make it with std::make_shared.
+class Model : public std::enable_shared_from_this<Model> {
  public:
   // Throws Error for a file that is missing, damaged, foreign or newer than this program.
   static std::shared_ptr<const Model> Load(const std::filesystem::path& path);
 
-  Model(AnyWeights weights, std::string hash);
+  virtual ~Model() = default;
 
   // The file's checksum in hex. Cached view features are keyed by it.
   [[nodiscard]] const std::string& hash() const { return hash_; }
-  [[nodiscard]] std::string preset() const { return paper() == nullptr ? "realtime" : "paper"; }
+  [[nodiscard]] virtual std::string preset() const = 0;
+  // Whether it finds objects in a frame. If not, it classifies whole pictures only.
+  [[nodiscard]] virtual bool can_search() const = 0;
 
-  // Null for `realtime`, which all that follows is for.
-  [[nodiscard]] const PaperWeights* paper() const { return std::get_if<PaperWeights>(&weights_); }
+  [[nodiscard]] virtual ViewFeatures Describe(const CutOut& view) const = 0;
+  // The objects' features must be this model's.
+  [[nodiscard]] virtual std::shared_ptr<const Index> MakeIndex(IndexContents contents) const = 0;
 
-  [[nodiscard]] const Weights& weights() const { return std::get<Weights>(weights_); }
-  [[nodiscard]] const Cortex& cortex() const { return *cortex_; }
-  [[nodiscard]] const Readout& readout() const { return *readout_; }
-  [[nodiscard]] const std::vector<CellBlock>& words() const { return words_; }
-  [[nodiscard]] const std::vector<CellBlock>& subwords() const { return subwords_; }
-  [[nodiscard]] const std::vector<CellBlock>& negatives() const { return cohort_; }
-  [[nodiscard]] const std::vector<CellBlock>& cohort_sample() const { return cohort_sample_; }
-
-  // The cells of a BGR picture whose sides are multiples of kCellPixels.
-  [[nodiscard]] CellGrid See(const cv::Mat& bgr) const {
-    return readout().Read(cortex().Respond(bgr));
-  }
+ protected:
+  explicit Model(std::string hash) : hash_(std::move(hash)) {}
 
  private:
-  AnyWeights weights_;
   std::string hash_;
-  std::optional<Cortex> cortex_;
-  std::optional<Readout> readout_;
-  std::vector<CellBlock> words_;
-  std::vector<CellBlock> subwords_;  // One block a word.
-  std::vector<CellBlock> cohort_;
-  std::vector<CellBlock> cohort_sample_;  // Cells far enough apart to show different things.
 };
 
 }  // namespace ventral

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <sstream>
 
 #include "core/base/error.h"
+#include "core/base/files.h"
 
 namespace ventral {
 namespace {
@@ -16,13 +16,7 @@ constexpr size_t kLeastTokenLength = 16;  // Nothing slows down guessing, so it 
 
 // A path that cannot be read is not quoted: the secret itself may have been given in its place.
 std::string ReadText(const std::string& path, const std::string& what) {
-  const std::ifstream file(path);
-  if (!file)
-    throw Error(Error::Code::kInvalidArgument,
-                "cannot read the file of " + what + ": " + std::system_category().message(errno));
-  std::ostringstream stream;
-  stream << file.rdbuf();
-  const std::string text = stream.str();
+  const std::string text = ReadFile(path, "the file of " + what);
   return text.substr(utf8::starts_with_bom(text) ? 3 : 0);
 }
 

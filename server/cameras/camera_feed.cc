@@ -7,9 +7,9 @@
 
 #include "core/base/at_exit.h"
 #include "core/base/current_error.h"
-#include "core/media/image.h"
 #include "core/base/sleep.h"
 #include "core/base/text.h"
+#include "core/media/image.h"
 #include "proto/cpp/timestamp.h"
 #include "server/services/frame_messages.h"
 

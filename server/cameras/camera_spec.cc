@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/base/error.h"
-#include "core/media/camera.h"
 #include "core/base/text.h"
+#include "core/media/camera.h"
 
 namespace ventral {
 

@@ -1,5 +1,6 @@
 #include "server/services/frame_messages.h"
 
+#include "core/cortex/readout.h"
 #include "proto/cpp/box.h"
 #include "proto/cpp/status.h"
 #include "proto/cpp/timestamp.h"

@@ -6,9 +6,10 @@
 #include <utility>
 
 #include "core/base/current_error.h"
-#include "trainer/enrollment/draft_messages.h"
+#include "core/recognition/views/known_object.h"
 #include "proto/cpp/status.h"
 #include "server/services/object_transfer.h"
+#include "trainer/enrollment/draft_messages.h"
 
 namespace ventral {
 

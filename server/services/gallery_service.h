@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/gallery/gallery.h"
-#include "server/uploads/enroll_call.h"
 #include "core/pipeline/live_index.h"
+#include "server/uploads/enroll_call.h"
 #include "ventral/v1/gallery.grpc.pb.h"
 
 namespace ventral {

@@ -3,9 +3,9 @@
 #include <spdlog/spdlog.h>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/gallery/label.h"
 #include "core/recognition/views/known_object.h"
-#include "core/base/text.h"
 #include "trainer/enrollment/draft_messages.h"
 
 namespace ventral {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/recognition/model.h"
 #include "core/gallery/gallery.h"
+#include "core/recognition/model.h"
 #include "ventral/v1/gallery.pb.h"
 
 // Objects on their way to or from another server.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/current_error.h"
+#include "core/recognition/views/known_object.h"
 #include "proto/cpp/status.h"
 #include "server/services/frame_messages.h"
 
@@ -19,13 +20,13 @@ grpc::ServerUnaryReactor* RecognitionService::Submit(Query::Task task,
     job.query.task = task;
     job.index = serving_.index.Current();
     job.abandoned = [context] { return context->IsCancelled(); };
-    job.reply = [=, lease = serving_.call_bytes.Take(request->ByteSizeLong())](
-                    const FrameResult& result) {
-      if (result.error) return reactor->Finish(ToStatus(*result.error));
-      *response->mutable_frame() = ToFrameInfo(request->frame(), result);
-      WriteAnswer(result.answer, *response);
-      reactor->Finish(grpc::Status::OK);
-    };
+    job.reply =
+        [=, lease = serving_.call_bytes.Take(request->ByteSizeLong())](const FrameResult& result) {
+          if (result.error) return reactor->Finish(ToStatus(*result.error));
+          *response->mutable_frame() = ToFrameInfo(request->frame(), result);
+          WriteAnswer(result.answer, *response);
+          reactor->Finish(grpc::Status::OK);
+        };
     serving_.pipeline.Submit(std::move(job));
   } catch (...) {
     serving_.metrics.CountError(CurrentError());

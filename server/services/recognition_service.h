@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/serving_context.h"
 #include "server/services/stream_call.h"
+#include "server/serving_context.h"
 #include "ventral/v1/recognition.grpc.pb.h"
 
 namespace ventral {

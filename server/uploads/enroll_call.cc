@@ -6,11 +6,11 @@
 
 #include "core/base/sleep.h"
 #include "core/base/text.h"
-#include "trainer/enrollment/draft_messages.h"
-#include "trainer/enrollment/input_digest.h"
 #include "server/uploads/recording.h"
 #include "server/uploads/spool.h"
 #include "server/uploads/trainer_process.h"
+#include "trainer/enrollment/draft_messages.h"
+#include "trainer/enrollment/input_digest.h"
 
 namespace ventral {
 namespace {

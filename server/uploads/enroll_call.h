@@ -4,8 +4,8 @@
 #include <string>
 
 #include "core/gallery/gallery.h"
-#include "server/cameras/cameras.h"
 #include "core/pipeline/live_index.h"
+#include "server/cameras/cameras.h"
 #include "server/uploads/trainer_turns.h"
 #include "ventral/v1/gallery.grpc.pb.h"
 

@@ -151,7 +151,6 @@ TEST_F(Transfer, EveryReleasedFormatOpensWhole) {
   EXPECT_EQ(client_.GetObject("箱").views_size(), 3);
   EXPECT_TRUE(reader.ExportObject("箱").SerializeAsString() ==
               client_.ExportObject("箱").SerializeAsString());
-  EXPECT_EQ(Model::Load(SourceFile("tests/formats/model-1.vmodel"))->weights().words.size(), 16);
 }
 
 }  // namespace

@@ -20,7 +20,9 @@ def test_an_outside_project_finds_the_installation_and_its_examples_work(tmp_pat
         f"-DCMAKE_PREFIX_PATH={prefix}",
     )
     output("cmake", "--build", objects)
-    assert str(ROOT / "core") not in output("ninja", "-C", objects, "-t", "deps")
+    included = output("ninja", "-C", objects, "-t", "deps")
+    assert str(ROOT / "core") not in included
+    assert [path for path in prefix.glob("include/**/*.h") if str(path) not in included] == []
     assert (prefix / "share/ventral/proto/ventral/v1/recognition.proto").exists()
 
     lines = output(objects / "in_process", tmp_path / "own.db", "vase", turn, turn).splitlines()

@@ -23,10 +23,9 @@ TEST(Concurrency, StreamsCamerasAndChangesOfTheGalleryRunSideBySide) {
   Metrics metrics;
   Pipeline pipeline(
       {.threads = 3, .on_result = [&](const auto& result) { metrics.CountFrame(result); }});
-  LiveIndex index(*gallery, ShippedModel());
+  LiveIndex index(*gallery, ShippedModel(), {});
   ServingContext serving{pipeline, index, metrics, std::nullopt};
-  Cameras cameras({{"bench", scratch / "turn.mp4"}, {"absent", scratch / "absent.mp4"}},
-                  serving);
+  Cameras cameras({{"bench", scratch / "turn.mp4"}, {"absent", scratch / "absent.mp4"}}, serving);
 
   const auto stream_frames = [&] {
     std::atomic<int> started = 0;

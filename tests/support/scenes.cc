@@ -55,8 +55,9 @@ Addition TurnOfSolid(const std::string& label, uint64_t solid, int views) {
   return addition;
 }
 
-std::shared_ptr<const Model> ShippedModel() {
-  static const std::shared_ptr<const Model> model = Model::Load(VENTRAL_MODEL);
+std::shared_ptr<const RealtimeModel> ShippedModel() {
+  static const auto model =
+      std::dynamic_pointer_cast<const RealtimeModel>(Model::Load(VENTRAL_MODEL));
   return model;
 }
 

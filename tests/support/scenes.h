@@ -6,9 +6,9 @@
 #include <opencv2/core/mat.hpp>
 #include <string>
 
-#include "core/recognition/model.h"
-#include "core/gallery/gallery.h"
 #include "core/base/geometry/overlap.h"
+#include "core/gallery/gallery.h"
+#include "core/recognition/presets/realtime_model.h"
 
 // Generated pictures, videos and enrollments. An object is named by the seed of its Solid.
 namespace ventral::testing {
@@ -36,6 +36,6 @@ void WriteTurnVideo(const std::filesystem::path& path, uint64_t solid, int frame
 // Evenly spaced views with their true outlines, and no features.
 Addition TurnOfSolid(const std::string& label, uint64_t solid, int views = 12);
 
-std::shared_ptr<const Model> ShippedModel();
+std::shared_ptr<const RealtimeModel> ShippedModel();
 
 }  // namespace ventral::testing

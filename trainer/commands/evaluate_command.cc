@@ -9,14 +9,15 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
-#include "core/recognition/index_loader.h"
 #include "core/base/text.h"
+#include "core/recognition/index_loader.h"
+#include "core/recognition/views/known_object.h"
+#include "trainer/commands/progress_bar.h"
+#include "trainer/data_sets/test_set.h"
 #include "trainer/enrollment/destination.h"
 #include "trainer/evaluation/answering.h"
 #include "trainer/evaluation/report.h"
 #include "trainer/evaluation/summary.h"
-#include "trainer/commands/progress_bar.h"
-#include "trainer/data_sets/test_set.h"
 
 namespace ventral {
 namespace {

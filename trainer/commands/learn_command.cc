@@ -6,15 +6,15 @@
 #include <iostream>
 #include <optional>
 
-#include "core/model/model_file.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/learning/areas/filter_picture.h"
 #include "core/learning/learn.h"
 #include "core/learning/paper/paper_learning.h"
 #include "core/media/image.h"
-#include "trainer/data_sets/training_set_reader.h"
+#include "core/model/model_file.h"
 #include "trainer/commands/progress_bar.h"
+#include "trainer/data_sets/training_set_reader.h"
 
 namespace ventral {
 namespace {
@@ -52,9 +52,10 @@ void RunLearn(LearnArguments a) {
   if (a.picture) RefuseToOverwrite("--picture", *a.picture, read);
   const Progress& progress = a.options.progress;
   const AnyWeights weights =
-      paper ? AnyWeights(
-                  LearnPaper(ReadTrainingSet(PaperFiles(files), Stills::kWhole, progress), a.options))
-            : AnyWeights(LearnRealtime(ReadTrainingSet(files, Stills::kCutOut, progress), a.options));
+      paper
+          ? AnyWeights(
+                LearnPaper(ReadTrainingSet(PaperFiles(files), Stills::kWhole, progress), a.options))
+          : AnyWeights(LearnRealtime(ReadTrainingSet(files, Stills::kCutOut, progress), a.options));
   const std::string bytes = EncodeModel(weights);
   WriteModelFile(a.out, bytes);
   if (a.picture) WriteImage(*a.picture, DrawFilters(std::get<Weights>(weights).cortex));

@@ -7,10 +7,11 @@
 #include "core/base/installation.h"
 #include "core/learning/paper/paper_learning.h"
 #include "core/media/input.h"
-#include "trainer/data_sets/training_set_reader.h"
+#include "core/recognition/presets/paper_model.h"
 #include "trainer/commands/progress_bar.h"
-#include "trainer/reproduction/tables.h"
 #include "trainer/data_sets/test_set.h"
+#include "trainer/data_sets/training_set_reader.h"
+#include "trainer/reproduction/tables.h"
 
 namespace ventral {
 namespace {
@@ -55,7 +56,7 @@ void CompareWithPaper(const ReproduceArguments& a, const PicturesByLabel& turns)
   contenders.paper =
       a.paper_model
           ? LoadPreset(*a.paper_model, "paper")
-          : std::make_shared<const Model>(
+          : MakePaperModel(
                 LearnPaper(ReadTrainingSet(files, Stills::kWhole, options.progress), options), "");
   PrintCoilTable(contenders, turns);
   if (backdrops.empty()) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/media/input.h"
 #include "core/base/text.h"
+#include "core/media/input.h"
 #include "proto/cpp/box.h"
 #include "trainer/data_sets/coco.h"
 #include "trainer/enrollment/destination.h"

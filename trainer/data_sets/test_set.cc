@@ -1,32 +1,13 @@
 #include "trainer/data_sets/test_set.h"
 
-#include <charconv>
 #include <optional>
 
-#include "core/media/input.h"
 #include "core/base/text.h"
+#include "core/media/input.h"
+#include "core/media/turn_name.h"
 #include "trainer/data_sets/coco.h"
 
 namespace ventral {
-namespace {
-
-struct TurnName {
-  std::string label;
-  int degrees = 0;
-};
-
-std::optional<TurnName> ParseTurnName(const std::string& stem) {
-  constexpr std::string_view kSeparator = "__";
-  const size_t split = stem.rfind(kSeparator);
-  if (split == 0 || split == std::string::npos) return std::nullopt;
-  TurnName name{stem.substr(0, split)};
-  const char* end = stem.data() + stem.size();
-  const auto parsed = std::from_chars(stem.data() + split + kSeparator.size(), end, name.degrees);
-  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
-  return name;
-}
-
-}  // namespace
 
 TestSet ListFolderTests(const std::filesystem::path& folder, int enrolled_views) {
   TestSet set{Query::Task::kClassify, {}, {}};
@@ -38,7 +19,7 @@ TestSet ListFolderTests(const std::filesystem::path& folder, int enrolled_views)
   }
   int unlabeled = 0;
   for (const std::filesystem::path& file : ListMedia(folder)) {
-    const std::optional<TurnName> name = ParseTurnName(file.stem());
+    const std::optional<TurnName> name = ParseTurnName(file);
     if (!name) {
       ++unlabeled;
     } else if (enrolled_views == 0 || int64_t{name->degrees} * enrolled_views % 360 != 0) {

@@ -2,12 +2,12 @@
 
 #include <iostream>
 
-#include "core/enrollment/enrollment.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/enrollment/enrollment.h"
 #include "core/learning/parallel.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
-#include "core/base/text.h"
 
 namespace ventral {
 namespace {
@@ -41,13 +41,14 @@ TrainingSet ReadTrainingSet(const TrainingFiles& files, Stills stills, const Pro
   TrainingSet training_set;
   training_set.turns.resize(files.sequences.size());
   training_set.backdrops.resize(files.backdrops.size());
-  ForEachSeeded(
-      std::ssize(files.sequences), 0, "sequences", progress,
-      [&](int i, Random& /*unused*/) { training_set.turns[i] = ReadTurn(files.sequences[i], stills); });
-  ForEachSeeded(std::ssize(files.backdrops), 0, "backdrops", progress,
+  ForEachSeeded(std::ssize(files.sequences), 0, "sequences", progress,
                 [&](int i, Random& /*unused*/) {
-                  ReadOrLeaveOut([&] { training_set.backdrops[i] = ReadBackdrop(files.backdrops[i]); });
+                  training_set.turns[i] = ReadTurn(files.sequences[i], stills);
                 });
+  ForEachSeeded(
+      std::ssize(files.backdrops), 0, "backdrops", progress, [&](int i, Random& /*unused*/) {
+        ReadOrLeaveOut([&] { training_set.backdrops[i] = ReadBackdrop(files.backdrops[i]); });
+      });
   std::erase_if(training_set.turns, std::mem_fn(&Turn::empty));
   std::erase_if(training_set.backdrops, std::mem_fn(&cv::Mat::empty));
   if (training_set.turns.empty() && training_set.backdrops.empty())

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/learning/synthesis/training_set.h"
 #include "core/learning/progress.h"
+#include "core/learning/synthesis/training_set.h"
 
 namespace ventral {
 

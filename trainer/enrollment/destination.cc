@@ -6,9 +6,9 @@
 #include "core/base/installation.h"
 #include "core/media/file.h"
 #include "core/media/input.h"
+#include "trainer/enrollment/draft_maker.h"
 #include "trainer/enrollment/draft_messages.h"
 #include "trainer/enrollment/input_digest.h"
-#include "trainer/enrollment/draft_maker.h"
 
 namespace ventral {
 namespace {

@@ -2,10 +2,11 @@
 
 #include <tbb/parallel_for.h>
 
+#include "core/base/text.h"
 #include "core/enrollment/enrollment.h"
 #include "core/media/image.h"
 #include "core/recognition/index_loader.h"
-#include "core/base/text.h"
+#include "core/recognition/views/known_object.h"
 #include "proto/cpp/box.h"
 #include "trainer/enrollment/draft_messages.h"
 #include "trainer/enrollment/look_alikes.h"

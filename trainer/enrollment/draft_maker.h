@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "client/upload.h"
-#include "core/recognition/model.h"
 #include "core/gallery/gallery.h"
+#include "core/recognition/model.h"
 #include "ventral/v1/trainer_job.pb.h"
 
 namespace ventral {

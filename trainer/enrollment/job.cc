@@ -11,9 +11,9 @@
 #include <deque>
 
 #include "core/base/current_error.h"
+#include "core/base/unnamed_file.h"
 #include "core/media/input.h"
 #include "core/media/video_reader.h"
-#include "core/base/unnamed_file.h"
 #include "proto/cpp/status.h"
 #include "trainer/enrollment/draft_maker.h"
 

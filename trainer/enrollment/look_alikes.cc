@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "core/recognition/views/backdrop.h"
-#include "core/recognition/glance.h"
 #include "core/base/geometry/sprite.h"
+#include "core/recognition/glance.h"
+#include "core/recognition/views/backdrop.h"
+#include "core/recognition/views/known_object.h"
 
 namespace ventral {
 namespace {
@@ -26,12 +27,12 @@ std::vector<LabelScore> FindLookAlikes(const std::string& label,
                                        const std::vector<ChosenView>& views,
                                        const std::shared_ptr<const Model>& model,
                                        const Index& index) {
-  if (model->paper() != nullptr) return {};  // It cannot search the probes.
+  if (!model->can_search()) return {};
   // Earlier views of the same object would win every probe, and hide the others.
-  Index::Objects objects = index.objects();
+  KnownObjects objects = index.objects();
   std::erase_if(objects, [&](const auto& object) { return object->label == label; });
   if (objects.empty()) return {};
-  const auto others = std::make_shared<const Index>(model, objects, index.gallery_version());
+  const auto others = model->MakeIndex({objects});
 
   Query query;
   query.min_size = kProbeSide / 2;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/learning/learn.h"
+
 namespace ventral {
 
 // A mechanism to leave out of `realtime`, to measure what it is worth.
@@ -13,5 +15,8 @@ enum class Ablation {
   kV1Only,             // V2 and V4 are silent.
   kV1AndV2,            // V4 is silent.
 };
+
+Weights LearnAblated(Ablation ablation, const TrainingSet& training_set,
+                     const LearningOptions& options);
 
 }  // namespace ventral

@@ -5,9 +5,11 @@
 #include <mutex>
 #include <opencv2/imgproc.hpp>
 
+#include "core/cortex/kernels/dense.h"
 #include "core/enrollment/enrollment.h"
 #include "core/media/image.h"
 #include "core/recognition/glance.h"
+#include "core/recognition/views/known_object.h"
 
 namespace ventral {
 namespace {
@@ -91,15 +93,14 @@ std::shared_ptr<const Index> IndexViews(const std::shared_ptr<const Model>& mode
     std::vector<KnownView> known;
     known.reserve(cut_outs.size());
     for (const auto& [bgr, mask] : cut_outs) {
-      known.emplace_back(known.size(), std::nullopt,
-                         ComputeViewFeatures(*model, {InColor(bgr, color), mask}));
+      known.emplace_back(known.size(), std::nullopt, model->Describe({InColor(bgr, color), mask}));
     }
     return known;
   });
-  Index::Objects objects;
+  KnownObjects objects;
   for (auto& [label, known] : described)
     objects.push_back(std::make_shared<const KnownObject>(label, std::move(known)));
-  return std::make_shared<const Index>(model, objects, 0);
+  return model->MakeIndex({objects});
 }
 
 std::vector<MarksByLabel> MarkModel(std::span<const std::shared_ptr<const Index>> indexes,
@@ -117,7 +118,7 @@ std::vector<MarksByLabel> MarkModel(std::span<const std::shared_ptr<const Index>
   std::mutex mutex;
   tbb::parallel_for_each(tests, [&](const auto& test) {
     Glance glance(indexes[0], InColor(ReadImage(test.first).bgr, color), query);
-    glance.RunAreas();
+    RunAreas(glance.analysis());
     for (const auto& [s, label] : test.second) {
       const bool right = glance.Conclude(*indexes[s]).ranking.at(0).label == label;
       const std::scoped_lock lock(mutex);

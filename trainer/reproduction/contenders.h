@@ -4,6 +4,7 @@
 #include <opencv2/core/mat.hpp>
 #include <span>
 
+#include "core/base/geometry/cut_out.h"
 #include "core/recognition/index.h"
 #include "trainer/reproduction/splits.h"
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/media/input.h"
+#include "core/media/turn_name.h"
 
 namespace ventral {
 
@@ -18,9 +19,7 @@ Split SplitTurns(const PicturesByLabel& turns, size_t views) {
 PicturesByLabel ListTurns(const std::filesystem::path& folder) {
   PicturesByLabel turns;
   for (const std::filesystem::path& file : ListMedia(folder)) {
-    const std::string stem = file.stem();
-    const size_t end = stem.rfind("__");
-    if (end != std::string::npos) turns[stem.substr(0, end)].push_back(file);
+    if (const auto name = ParseTurnName(file)) turns[name->label].push_back(file);
   }
   if (turns.empty()) {
     throw Error(Error::Code::kNotFound,

@@ -5,8 +5,10 @@
 #include <iostream>
 
 #include "core/base/error.h"
+#include "core/recognition/presets/realtime_model.h"
 #include "trainer/evaluation/answering.h"
 #include "trainer/evaluation/score.h"
+#include "trainer/reproduction/ablation.h"
 
 namespace ventral {
 namespace {
@@ -32,7 +34,7 @@ std::vector<MarksByLabel> EnrollAndMark(const std::shared_ptr<const Model>& mode
                                         std::span<const Split> splits, Color color) {
   std::vector<std::shared_ptr<const Index>> indexes;
   for (const Split& split : splits) {
-    const auto read = model->paper() == nullptr ? CutOutAll : ReadWhole;
+    const auto read = model->can_search() ? CutOutAll : ReadWhole;
     indexes.push_back(IndexViews(model, read(split.enrolled), color));
   }
   return MarkModel(indexes, splits, color);
@@ -105,9 +107,9 @@ void PrintAblationTable(AblationData data, LearningOptions options) {
   const ViewsByLabel filmed = CutOutAll(data.videos);
   const uint64_t seed = options.seed;
   const auto measure = [&](std::string_view name, Ablation ablation, uint64_t seed_offset = 0) {
-    options.ablation = ablation;
     options.seed = seed + seed_offset;
-    const auto model = std::make_shared<const Model>(LearnRealtime(data.training_set, options), "");
+    const auto model = std::make_shared<const RealtimeModel>(
+        LearnAblated(ablation, data.training_set, options), "");
     const std::array index{IndexViews(model, stills, Color::kKept)};
     const auto failures =
         AnswerTrials(IndexViews(model, filmed, Color::kKept), {}, data.scenes, [](double) {});

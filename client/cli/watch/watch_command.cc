@@ -15,8 +15,8 @@
 #include "client/cli/watch/watch_sources.h"
 #include "client/cli/watch/window.h"
 #include "core/base/at_exit.h"
-#include "core/media/camera.h"
 #include "core/base/text.h"
+#include "core/media/camera.h"
 
 namespace ventral {
 namespace {

@@ -6,12 +6,12 @@
 #include <thread>
 #include <utility>
 
-#include "client/cli/output/camera_text.h"
 #include "client/cli/frame_source.h"
+#include "client/cli/output/camera_text.h"
 #include "core/base/at_exit.h"
+#include "core/base/sleep.h"
 #include "core/media/camera.h"
 #include "core/media/image.h"
-#include "core/base/sleep.h"
 #include "proto/cpp/timestamp.h"
 
 namespace ventral {

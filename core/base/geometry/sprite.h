@@ -3,8 +3,8 @@
 #include <opencv2/core/mat.hpp>
 
 #include "core/base/geometry/cut_out.h"
-#include "core/base/geometry/pose.h"
 #include "core/base/geometry/image_pyramid.h"
+#include "core/base/geometry/pose.h"
 
 namespace ventral {
 

@@ -105,7 +105,7 @@ cv::Mat RespondPaperArea(const SheetShape& shape, const PaperArea& area, const c
   return NormalizeSheet(sums.mul(sums), area.horizontal);
 }
 
-std::vector<float> PaperSignature(const PaperWeights& weights, const cv::Mat& v4) {
+std::vector<float> PaperSignature(const PaperCortex& weights, const cv::Mat& v4) {
   const cv::Mat centered = v4.reshape(1, kPaperV4.neurons()) - cv::Mat(weights.mean);
   std::vector<float> signature(weights.projection.size() / kPaperV4.neurons());
   MultiplyMatrices(weights.projection.data(), false, centered.ptr<float>(), false, signature.data(),

@@ -5,9 +5,8 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
-#include "core/recognition/verify/verifier.h"
-#include "core/cortex/kernels/dense.h"
 #include "core/cortex/gabor.h"
+#include "core/cortex/kernels/dense.h"
 
 namespace ventral {
 
@@ -47,17 +46,14 @@ struct PaperArea {
   static void Fields(auto& self, auto& visit) { visit(self.bottom_up, self.horizontal); }
 };
 
-inline constexpr int kPaperMeasurements = 2;  // The best label's similarity, and its lead.
-
-struct PaperWeights {
+struct PaperCortex {
   PaperHorizontal v1;
   PaperArea v2, v4;
   std::vector<float> mean;        // Of each V4 neuron.
   std::vector<float> projection;  // From V4 less its mean to a signature, one row a number.
-  VerifierWeights ranking;
 
   static void Fields(auto& self, auto& visit) {
-    visit(self.v1, self.v2, self.v4, self.mean, self.projection, self.ranking);
+    visit(self.v1, self.v2, self.v4, self.mean, self.projection);
   }
 };
 
@@ -98,6 +94,6 @@ cv::Mat RespondPaperV1(const PaperHorizontal& horizontal, const cv::Mat& input);
 cv::Mat RespondPaperArea(const SheetShape& shape, const PaperArea& area, const cv::Mat& below);
 
 // A unit vector that stands for the whole picture.
-std::vector<float> PaperSignature(const PaperWeights& weights, const cv::Mat& v4);
+std::vector<float> PaperSignature(const PaperCortex& weights, const cv::Mat& v4);
 
 }  // namespace ventral

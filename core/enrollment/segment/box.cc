@@ -3,9 +3,9 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/video/tracking.hpp>
 
+#include "core/base/geometry/overlap.h"
 #include "core/enrollment/segment/color_model.h"
 #include "core/enrollment/segment/graph_cut.h"
-#include "core/base/geometry/overlap.h"
 
 namespace ventral {
 namespace {

@@ -3,8 +3,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/enrollment/segment/color_model.h"
-#include "core/enrollment/segment/motion/fixed_camera.h"
 #include "core/enrollment/segment/graph_cut.h"
+#include "core/enrollment/segment/motion/fixed_camera.h"
 
 namespace ventral {
 namespace {

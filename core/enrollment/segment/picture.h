@@ -26,19 +26,6 @@ cv::Mat LocalContrast(const cv::Mat& bgr, int radius = 1);
 // At most `count` indices spread evenly over `size` items.
 std::vector<size_t> SpreadIndices(size_t size, size_t count);
 
-// The value that `share` of the values lie below. There must be at least one.
-template <typename T>
-T Quantile(std::vector<T> values, double share) {
-  const auto at = values.begin() + cvRound(share * static_cast<double>(values.size() - 1));
-  std::nth_element(values.begin(), at, values.end());
-  return *at;
-}
-
-template <typename T>
-T Median(std::vector<T> values) {
-  return Quantile(std::move(values), 0.5);
-}
-
 // The median of a CV_8UC1 picture.
 int MedianLevel(const cv::Mat& levels);
 

@@ -2,10 +2,11 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/numeric/quantile.h"
 #include "core/enrollment/segment/graph_cut.h"
 #include "core/enrollment/segment/mask.h"
-#include "core/enrollment/segment/picture.h"
 #include "core/enrollment/segment/motion/plate.h"
+#include "core/enrollment/segment/picture.h"
 
 namespace ventral {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/numeric/quantile.h"
 #include "core/enrollment/segment/picture.h"
 
 namespace ventral {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <opencv2/core.hpp>
 
+#include "core/base/numeric/quantile.h"
 #include "core/enrollment/segment/picture.h"
 
 namespace ventral {

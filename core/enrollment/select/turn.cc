@@ -4,6 +4,7 @@
 #include <limits>
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/numeric/quantile.h"
 #include "core/enrollment/segment/picture.h"
 
 namespace ventral {

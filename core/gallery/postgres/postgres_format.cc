@@ -1,7 +1,7 @@
 #include "core/gallery/postgres/postgres_format.h"
 
-#include "core/gallery/sql/migration.h"
 #include "core/gallery/postgres/postgres.h"
+#include "core/gallery/sql/migration.h"
 
 namespace ventral {
 namespace {

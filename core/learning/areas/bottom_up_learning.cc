@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "core/cortex/area.h"
-#include "core/learning/matrix.h"
 #include "core/learning/areas/rules.h"
+#include "core/learning/matrix.h"
 
 namespace ventral {
 namespace {

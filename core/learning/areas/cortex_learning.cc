@@ -16,13 +16,10 @@ auto Record(const auto& frames, const auto& respond) {
 }
 
 // `area` is V1 or an Area, and `inputs` what it takes, clip by clip.
-HorizontalWeights LearnHorizontalOf(const auto& area, const auto& inputs, Ablation ablation) {
-  return LearnHorizontal(
-      static_cast<int>(inputs.size()),
-      [&](int clip) {
-        return Record(inputs[clip], [&](const auto& frame) { return area.Energies(frame); });
-      },
-      ablation);
+ClipEnergies EnergiesOf(const auto& area, const auto& inputs) {
+  return {static_cast<int>(inputs.size()), [&](int clip) {
+            return Record(inputs[clip], [&](const auto& frame) { return area.Energies(frame); });
+          }};
 }
 
 std::vector<Recording<uint8_t>> RecordAll(const auto& area, const auto& inputs) {
@@ -34,43 +31,28 @@ std::vector<Recording<uint8_t>> RecordAll(const auto& area, const auto& inputs) 
 }
 
 AreaWeights LearnArea(const std::vector<Recording<uint8_t>>& below, int neurons, int stride,
-                      const TraceOptions& options, Ablation ablation, uint64_t seed) {
+                      const TraceOptions& options, const HorizontalRule& horizontal,
+                      uint64_t seed) {
   AreaWeights weights{LearnBottomUp(below, neurons, options, seed), {}};
-  weights.horizontal = LearnHorizontalOf(Area(weights, stride), below, ablation);
+  weights.horizontal = horizontal(EnergiesOf(Area(weights, stride), below));
   return weights;
-}
-
-void ShuffleFrames(std::vector<Clip>& clips, Random& random) {
-  for (Clip& clip : clips) {
-    for (size_t i = 0; i < clip.size(); ++i)
-      std::swap(clip[i], clips[random.Below(clips.size())][i]);
-  }
-}
-
-void Silence(AreaWeights& area) {
-  std::ranges::fill(area.bottom_up.weights, 0);
-  std::ranges::fill(area.bottom_up.biases, 0);
 }
 
 }  // namespace
 
-CortexWeights LearnCortex(std::vector<Clip> clips, TraceOptions options, Ablation ablation,
-                          uint64_t seed, const Progress& progress) {
+CortexWeights LearnCortex(const std::vector<Clip>& clips, const TraceOptions& options,
+                          uint64_t seed, const Progress& progress,
+                          const HorizontalRule& horizontal) {
   Random random(seed);
-  if (ablation == Ablation::kNoTrace) options.eta = 0;
-  if (ablation == Ablation::kRandomWeights) options.passes = 0;
-  if (ablation == Ablation::kShuffledFrames) ShuffleFrames(clips, random);
   CortexWeights weights;
   progress("V1, V2 and V4", 0);
-  weights.v1 = LearnHorizontalOf(V1({}), clips, ablation);
+  weights.v1 = horizontal(EnergiesOf(V1({}), clips));
   const auto v1 = RecordAll(V1(weights.v1), clips);
   progress("V1, V2 and V4", 0.2);
-  weights.v2 = LearnArea(v1, kV2Neurons, kV2Stride, options, ablation, random.Seed());
+  weights.v2 = LearnArea(v1, kV2Neurons, kV2Stride, options, horizontal, random.Seed());
   const auto v2 = RecordAll(Area(weights.v2, kV2Stride), v1);
   progress("V1, V2 and V4", 0.5);
-  weights.v4 = LearnArea(v2, kV4Neurons, kV4Stride, options, ablation, random.Seed());
-  if (ablation == Ablation::kV1Only) Silence(weights.v2);
-  if (ablation == Ablation::kV1Only || ablation == Ablation::kV1AndV2) Silence(weights.v4);
+  weights.v4 = LearnArea(v2, kV4Neurons, kV4Stride, options, horizontal, random.Seed());
   progress("V1, V2 and V4", 1);
   return weights;
 }

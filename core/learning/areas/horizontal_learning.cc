@@ -1,43 +1,37 @@
 #include "core/learning/areas/horizontal_learning.h"
 
-#include "core/learning/matrix.h"
 #include "core/learning/areas/rules.h"
+#include "core/learning/matrix.h"
 
 namespace ventral {
 namespace {
 
 constexpr float kRate = 0.004F;
 constexpr int kTypicalClips = 32;
-constexpr float kUnnormalizedFloor = 2;  // Times the mean energy, so that few responses clip.
-constexpr int kPlacesPerSide = 3;        // Neighboring columns of one clip would teach the same.
+constexpr int kPlacesPerSide = 3;  // Neighboring columns of one clip would teach the same.
 
-float MeanEnergy(int clips, const std::function<Recording<float>(int)>& energies) {
+}  // namespace
+
+float ClipEnergies::Mean() const {
+  const int sample = std::min(clips, kTypicalClips);
   double sum = 0;
-  for (int clip = 0; clip < clips; ++clip) {
-    const Sheet<float> means = MeanEnergies(energies(clip)[0]);
+  for (int clip = 0; clip < sample; ++clip) {
+    const Sheet<float> means = MeanEnergies(record(clip)[0]);
     for (int y = 0; y < means.height(); ++y) {
       sum += Eigen::Map<const Row>(means.At(0, y), means.width()).mean() / means.height();
     }
   }
-  return static_cast<float>(sum / clips) + 1e-6F;
+  return static_cast<float>(sum / sample) + 1e-6F;
 }
 
-}  // namespace
-
-HorizontalWeights LearnHorizontal(int clips, const std::function<Recording<float>(int)>& energies,
-                                  Ablation ablation) {
-  const float typical = MeanEnergy(std::min(clips, kTypicalClips), energies);
-  const int neurons = energies(0)[0].neurons();
+HorizontalWeights LearnHorizontal(const ClipEnergies& energies) {
+  const int clips = energies.clips;
+  const float typical = energies.Mean();
+  const int neurons = energies.record(0)[0].neurons();
   Matrix weights = Matrix::Constant(neurons, kHorizontalColumns, 1.0F / kHorizontalColumns);
   Row floors = Row::Constant(neurons, kLeastFloor * typical);
-  if (ablation == Ablation::kNoNormalization) {
-    weights.setZero();
-    floors.setConstant(kUnnormalizedFloor * typical);
-  }
-  const bool learns =
-      ablation != Ablation::kNoNormalization && ablation != Ablation::kUniformHorizontal;
-  for (int clip = 0; learns && clip < clips; ++clip) {
-    const Recording<float> recording = energies(clip);
+  for (int clip = 0; clip < clips; ++clip) {
+    const Recording<float> recording = energies.record(clip);
     const float rate = kRate * (1 - 1.0F * clip / clips);
     Matrix variances(kPlacesPerSide * kPlacesPerSide, neurons);
     for (size_t frame = 0; frame < recording.size(); ++frame) {

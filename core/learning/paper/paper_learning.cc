@@ -5,9 +5,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.h"
+#include "core/learning/areas/rules.h"
 #include "core/learning/matrix.h"
 #include "core/learning/paper/paper_readout.h"
-#include "core/learning/areas/rules.h"
 
 namespace ventral {
 namespace {
@@ -153,12 +153,12 @@ PaperWeights LearnPaper(const TrainingSet& training_set, const LearningOptions& 
   Random random(options.seed);
   PaperWeights weights;
   Transform(frames, "V1 filters", options.progress, PaperV1Energies);
-  weights.v1 =
+  weights.cortex.v1 =
       LearnPaperHorizontal(frames, kOrientations, "V1 horizontal", options.progress, random);
   Transform(frames, "V1 responses", options.progress,
-            [&](const cv::Mat& energies) { return NormalizeSheet(energies, weights.v1); });
-  weights.v2 = LearnPaperArea("V2", kPaperV2, options, random, frames);
-  weights.v4 = LearnPaperArea("V4", kPaperV4, options, random, frames);
+            [&](const cv::Mat& energies) { return NormalizeSheet(energies, weights.cortex.v1); });
+  weights.cortex.v2 = LearnPaperArea("V2", kPaperV2, options, random, frames);
+  weights.cortex.v4 = LearnPaperArea("V4", kPaperV4, options, random, frames);
   LearnPaperReadout(frames, random.Seed(), weights);
   return weights;
 }

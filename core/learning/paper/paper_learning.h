@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/cortex/paper/paper.h"
 #include "core/learning/learn.h"
+#include "core/model/weights.h"
 
 namespace ventral {
 

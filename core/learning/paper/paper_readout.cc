@@ -2,8 +2,8 @@
 
 #include <Eigen/Eigenvalues>
 
-#include "core/learning/verifier/verifier_learning.h"
 #include "core/learning/matrix.h"
+#include "core/learning/verifier/verifier_learning.h"
 #include "core/recognition/classify/signatures.h"
 
 namespace ventral {
@@ -24,14 +24,15 @@ Matrix MainComponents(const Matrix& centered) {
 }
 
 // Enrolls half of the objects from a few views; the other half are strangers.
-VerifierWeights CalibratePaper(const std::vector<std::vector<cv::Mat>>& v4, const PaperWeights& weights,
-                           uint64_t seed) {
+VerifierWeights CalibratePaper(const std::vector<std::vector<cv::Mat>>& v4,
+                               const PaperWeights& weights, uint64_t seed) {
   std::vector<std::shared_ptr<const KnownObject>> objects;
   for (size_t turn = 0; turn < v4.size() / 2; ++turn) {
     std::vector<KnownView> views;
     for (size_t i = 0; i < kRehearsedViews; ++i) {
       ViewFeatures features;
-      features.signature = PaperSignature(weights, v4[turn][i * v4[turn].size() / kRehearsedViews]);
+      features.signature =
+          PaperSignature(weights.cortex, v4[turn][i * v4[turn].size() / kRehearsedViews]);
       views.emplace_back(i, std::nullopt, std::move(features));
     }
     objects.push_back(std::make_shared<const KnownObject>("", std::move(views)));
@@ -39,7 +40,8 @@ VerifierWeights CalibratePaper(const std::vector<std::vector<cv::Mat>>& v4, cons
   std::vector<Outcome> outcomes;
   for (int turn = 0; turn < std::ssize(v4); ++turn) {
     for (const cv::Mat& frame : v4[turn]) {
-      const NearestObjects nearest = CompareSignatures(objects, PaperSignature(weights, frame));
+      const NearestObjects nearest =
+          CompareSignatures(objects, PaperSignature(weights.cortex, frame));
       const auto measured = nearest.Measure();
       outcomes.push_back(
           {{measured.begin(), measured.end()}, nearest.similarities[0].second == turn});
@@ -71,8 +73,8 @@ void LearnPaperReadout(const std::vector<std::vector<cv::Mat>>& v4, uint64_t see
   spread.diagonal().array() += kTurnFloor * spread.diagonal().mean() + 1e-9F;
   const Matrix projection = Times(
       Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf>(spread).operatorInverseSqrt(), components);
-  weights.mean.assign(mean.begin(), mean.end());
-  weights.projection.assign(projection.data(), projection.data() + projection.size());
+  weights.cortex.mean.assign(mean.begin(), mean.end());
+  weights.cortex.projection.assign(projection.data(), projection.data() + projection.size());
   weights.ranking = CalibratePaper(v4, weights, seed);
 }
 

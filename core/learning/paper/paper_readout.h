@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cortex/paper/paper.h"
+#include "core/model/weights.h"
 
 namespace ventral {
 

@@ -69,7 +69,7 @@ std::array<CutOut, 2> PickViews(const TrainingSet& training_set, int number, Ran
 }
 
 void GatherObject(const TrainingSet& training_set, const Cortex& cortex, int number, Random& random,
-                 CellPairs& pairs) {
+                  CellPairs& pairs) {
   constexpr int kMostTries = 50;  // An object without area, such as a wire, leaves rows of zeros.
   const std::array<CutOut, 2> views = PickViews(training_set, number, random);
   const Sprite stored(views[0]);
@@ -106,8 +106,8 @@ void GatherObject(const TrainingSet& training_set, const Cortex& cortex, int num
 
 }  // namespace
 
-CellPairs GatherCellPairs(const TrainingSet& training_set, const Cortex& cortex, int things, uint64_t seed,
-                          const Progress& progress) {
+CellPairs GatherCellPairs(const TrainingSet& training_set, const Cortex& cortex, int things,
+                          uint64_t seed, const Progress& progress) {
   const Eigen::Index rows = Eigen::Index{things} * kPairsPerObject;
   CellPairs pairs{ByteMatrix::Zero(rows, kReadoutInputs), ByteMatrix::Zero(rows, kReadoutInputs)};
   ForEachSeeded(things, seed, "readout examples", progress, [&](int number, Random& random) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/cortex/cortex.h"
-#include "core/learning/synthesis/training_set.h"
 #include "core/learning/matrix.h"
 #include "core/learning/progress.h"
+#include "core/learning/synthesis/training_set.h"
 
 namespace ventral {
 
@@ -16,7 +16,7 @@ struct CellPairs {
   ByteMatrix seen;
 };
 
-CellPairs GatherCellPairs(const TrainingSet& training_set, const Cortex& cortex, int things, uint64_t seed,
-                          const Progress& progress);
+CellPairs GatherCellPairs(const TrainingSet& training_set, const Cortex& cortex, int things,
+                          uint64_t seed, const Progress& progress);
 
 }  // namespace ventral

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "core/learning/readout/readout_network.h"
+
 namespace ventral {
 namespace {
 
@@ -11,13 +13,9 @@ constexpr int kHiddenNeurons = 192;
 constexpr int kBatchPairs = 1024;
 constexpr int kRunPairs = 8;  // From one thing, so that color alone cannot win.
 constexpr int kShards = 2;    // Batches a step. Fixed, so that the core count changes nothing.
-constexpr float kTemperature = 0.08F;
 constexpr float kPeakRate = 0.005F;
 constexpr float kWeightDecay = 0.02F;
 constexpr float kInputStep = 1.0F / 40;  // Brings responses to about unit spread.
-
-enum Part { kHidden, kHiddenBias, kOutput, kOutputBias, kParts };
-using Network = std::array<Matrix, kParts>;
 
 // The stored rows of a batch, then the seen ones.
 Matrix DrawBatch(const CellPairs& pairs, const Row& mean, Random& random) {
@@ -38,47 +36,9 @@ Matrix DrawBatch(const CellPairs& pairs, const Row& mean, Random& random) {
   return inputs;
 }
 
-Matrix HiddenResponses(const Network& network, const Matrix& inputs) {
-  Matrix hidden = TimesTransposed(inputs, network[kHidden]);
-  hidden = (hidden.rowwise() + network[kHiddenBias].row(0)).cwiseMax(0.0F);
-  return hidden;
-}
-
-// The loss's gradient with respect to the unit-length cells of a batch.
-Matrix ContrastGradient(const Matrix& cells) {
-  const Matrix stored = cells.topRows(kBatchPairs);
-  const Matrix seen = cells.bottomRows(kBatchPairs);
-  Matrix pull = TimesTransposed(stored / kTemperature, seen);
-  Row column_sums = Row::Zero(kBatchPairs);
-  for (auto row : pull.rowwise()) {
-    row = row.array().exp();
-    column_sums += row;
-  }
-  const Row column_shares = column_sums.cwiseInverse();
-  for (auto row : pull.rowwise()) row.array() *= column_shares.array() + 1 / row.sum();
-  pull.diagonal().array() -= 2;
-  Matrix gradient(cells.rows(), cells.cols());
-  gradient << Times(pull, seen), TransposedTimes(pull, stored);
-  return gradient / kBatchPairs;
-}
-
-Network Gradient(const Network& network, const Matrix& inputs) {
-  const Matrix hidden = HiddenResponses(network, inputs);
-  Matrix cells = TimesTransposed(hidden, network[kOutput]).rowwise() + network[kOutputBias].row(0);
-  const Eigen::VectorXf shrink = (cells.rowwise().squaredNorm().array() + 1e-9F).rsqrt();
-  cells = shrink.asDiagonal() * cells;
-  Matrix at_output = ContrastGradient(cells);
-  const Eigen::VectorXf along = at_output.cwiseProduct(cells).rowwise().sum();
-  at_output = shrink.asDiagonal() * (at_output - along.asDiagonal() * cells);
-  Matrix at_hidden = Times(at_output, network[kOutput]);
-  at_hidden.array() *= (hidden.array() * 1e9F).min(1.0F);  // 1 where the neuron is active.
-  const Matrix ones = Matrix::Ones(1, inputs.rows());
-  return {TransposedTimes(at_hidden, inputs), Times(ones, at_hidden),
-          TransposedTimes(at_output, hidden), Times(ones, at_output)};
-}
-
 // Gives each hidden neuron the range of a byte.
-ReadoutWeights QuantizeNetwork(const Network& network, const Matrix& inputs, const Row& mean) {
+ReadoutWeights QuantizeNetwork(const ReadoutNetwork& network, const Matrix& inputs,
+                               const Row& mean) {
   constexpr float kUsualPeak = 200;  // Of 255, leaving room for what a sample does not show.
   const Matrix hidden = HiddenResponses(network, inputs);
   const Row peaks = hidden.colwise().maxCoeff();
@@ -98,16 +58,16 @@ ReadoutWeights LearnReadout(const CellPairs& pairs, int steps, uint64_t seed,
   Random random(seed);
   const Row mean =
       DrawBatch(pairs, Row::Zero(kReadoutInputs), random).colwise().mean() / kInputStep;
-  Network network{
+  ReadoutNetwork network{
       NormalMatrix(kHiddenNeurons, kReadoutInputs, 0.04F, random), Matrix::Zero(1, kHiddenNeurons),
       NormalMatrix(kCellNumbers, kHiddenNeurons, 0.07F, random), Matrix::Zero(1, kCellNumbers)};
   std::array<Adam, kParts> adams;
   for (int step = 0; step < steps; ++step) {
-    std::array<Network, kShards> gradients;
+    std::array<ReadoutNetwork, kShards> gradients;
     const uint64_t step_seed = random.Seed();
     tbb::parallel_for(0, kShards, [&](int shard) {
       Random own(step_seed, shard);
-      gradients[shard] = Gradient(network, DrawBatch(pairs, mean, own));
+      gradients[shard] = ScaledLossGradient(network, DrawBatch(pairs, mean, own));
     });
     const float rate = ScheduledRate(kPeakRate, (step + 0.5F) / steps);
     for (int part = 0; part < kParts; ++part) {

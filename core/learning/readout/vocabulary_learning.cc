@@ -1,15 +1,15 @@
 #include "core/learning/readout/vocabulary_learning.h"
 
-#include "core/recognition/index/cell_search.h"
 #include "core/learning/parallel.h"
 #include "core/learning/synthesis/scene.h"
 #include "core/learning/synthesis/synthetic_object.h"
+#include "core/recognition/index/cell_search.h"
 
 namespace ventral {
 namespace {
 
 constexpr int kWords = 1024;
-constexpr size_t kCohortScenes = 128;         // 12 KB each in the model file.
+constexpr size_t kNegativeScenes = 128;         // 12 KB each in the model file.
 constexpr int kSceneCells = kNegativeSide + 2;  // The outermost cells see past the picture's edge.
 constexpr int kClusteringRounds = 12;
 
@@ -42,8 +42,8 @@ std::vector<Cell> Cluster(const std::vector<Cell>& cells, int count, Random& ran
   return centers;
 }
 
-std::vector<Cell> ShadeWords(const std::vector<Cell>& cells, const std::vector<Cell>& words,
-                             Random& random) {
+std::vector<Cell> DivideWords(const std::vector<Cell>& cells, const std::vector<Cell>& words,
+                              Random& random) {
   std::vector<std::vector<Cell>> members;
   members.reserve(words.size());
   for (const Cell& word : words) members.push_back({word});
@@ -51,7 +51,7 @@ std::vector<Cell> ShadeWords(const std::vector<Cell>& cells, const std::vector<C
   for (size_t i = 0; i < cells.size(); ++i) members[nearest[i]].push_back(cells[i]);
   std::vector<Cell> subwords;
   for (const std::vector<Cell>& of_word : members) {
-    std::ranges::copy(Cluster(of_word, kBlockCells, random), std::back_inserter(subwords));
+    std::ranges::copy(Cluster(of_word, kSubwords, random), std::back_inserter(subwords));
   }
   return subwords;
 }
@@ -74,8 +74,8 @@ cv::Mat StageScene(const TrainingSet& training_set, int number, Random& random) 
 
 }  // namespace
 
-void LearnVocabulary(const TrainingSet& training_set, int scenes, uint64_t seed, const Progress& progress,
-                     Weights& weights) {
+void LearnVocabulary(const TrainingSet& training_set, int scenes, uint64_t seed,
+                     const Progress& progress, Weights& weights) {
   constexpr size_t kKept = size_t{kNegativeSide} * kNegativeSide;
   const Cortex cortex(weights.cortex);
   const Readout readout(weights.readout);
@@ -89,8 +89,8 @@ void LearnVocabulary(const TrainingSet& training_set, int scenes, uint64_t seed,
   });
   Random random(seed, scenes);
   weights.words = Cluster(cells, kWords, random);
-  weights.subwords = ShadeWords(cells, weights.words, random);
-  cells.resize(std::min(cells.size(), kCohortScenes * kKept));
+  weights.subwords = DivideWords(cells, weights.words, random);
+  cells.resize(std::min(cells.size(), kNegativeScenes * kKept));
   weights.negatives = std::move(cells);
 }
 

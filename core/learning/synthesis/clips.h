@@ -3,8 +3,8 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
-#include "core/learning/synthesis/training_set.h"
 #include "core/learning/progress.h"
+#include "core/learning/synthesis/training_set.h"
 
 namespace ventral {
 

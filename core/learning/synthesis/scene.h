@@ -4,10 +4,10 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "core/learning/synthesis/training_set.h"
-#include "core/learning/random.h"
 #include "core/base/geometry/pose.h"
 #include "core/base/geometry/sprite.h"
+#include "core/learning/random.h"
+#include "core/learning/synthesis/training_set.h"
 
 namespace ventral {
 

@@ -6,8 +6,8 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
-#include "core/learning/synthesis/paint.h"
 #include "core/learning/random.h"
+#include "core/learning/synthesis/paint.h"
 
 namespace ventral {
 namespace {

@@ -27,7 +27,8 @@ cv::Matx33f PickRecoloring(Random& random) {
 
 }  // namespace
 
-SyntheticObject::SyntheticObject(const TrainingSet& training_set, int turn, Random& random) : material_(&training_set) {
+SyntheticObject::SyntheticObject(const TrainingSet& training_set, int turn, Random& random)
+    : material_(&training_set) {
   if (!training_set.turns.empty() && random.Chance(kPhotographedShare)) {
     turn_ = &training_set.turns[turn % training_set.turns.size()];
     recolor_ = PickRecoloring(random);

@@ -3,9 +3,9 @@
 #include <opencv2/core/mat.hpp>
 #include <optional>
 
-#include "core/learning/synthesis/training_set.h"
 #include "core/learning/random.h"
 #include "core/learning/synthesis/solid.h"
+#include "core/learning/synthesis/training_set.h"
 
 namespace ventral {
 

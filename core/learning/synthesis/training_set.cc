@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
+#include "core/media/turn_name.h"
 
 namespace ventral {
 namespace {
@@ -27,7 +28,7 @@ void SortFiles(const Files& files, bool in_subfolder, TrainingFiles& found) {
   for (const std::filesystem::path& file : files) {
     if (!IsStill(file)) {
       found.sequences.push_back({file});
-    } else if (in_subfolder || SequenceName(file).ends_with("__")) {
+    } else if (in_subfolder || ParseTurnName(file)) {
       groups[SequenceName(file)].push_back(file);
     } else {
       found.backdrops.push_back(file);

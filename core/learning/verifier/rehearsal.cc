@@ -2,13 +2,14 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/geometry/overlap.h"
 #include "core/learning/parallel.h"
 #include "core/learning/synthesis/scene.h"
 #include "core/learning/synthesis/synthetic_object.h"
-#include "core/base/geometry/overlap.h"
-#include "core/recognition/search/detection.h"
-#include "core/recognition/glance.h"
 #include "core/recognition/classify/ranking.h"
+#include "core/recognition/presets/realtime_analysis.h"
+#include "core/recognition/search/detection.h"
+#include "core/recognition/verify/verifier.h"
 
 namespace ventral {
 namespace {
@@ -42,13 +43,15 @@ CutOut CutImperfectly(const TrainingSet& training_set, const CutOut& view, Rando
   return {bgr, cv::countNonZero(mask) * 2 > cv::countNonZero(view.mask) ? mask : view.mask};
 }
 
-std::shared_ptr<const KnownObject> Learn(const TrainingSet& training_set, const Model& model,
-                                         const SyntheticObject& thing, Random& random) {
+std::shared_ptr<const KnownObject> Learn(const TrainingSet& training_set,
+                                         const RealtimeModel& model, const SyntheticObject& thing,
+                                         Random& random) {
   std::vector<KnownView> known;
   const int views = random.Pick(std::array{8, 8, 12, 16});
   const double scale = random.Chance(kSmallShare) ? random.Between(0.35F, 0.6F) : 1;
   for (int i = 0; i < views; ++i) {
-    CutOut view = CutImperfectly(training_set, Reshade(thing.View(360.0F * i / views), random), random);
+    CutOut view =
+        CutImperfectly(training_set, Reshade(thing.View(360.0F * i / views), random), random);
     for (cv::Mat* plane : {&view.bgr, &view.mask})
       cv::resize(*plane, *plane, {}, scale, scale, cv::INTER_AREA);
     known.emplace_back(i, std::nullopt, DescribeView(model, view));
@@ -57,8 +60,8 @@ std::shared_ptr<const KnownObject> Learn(const TrainingSet& training_set, const 
 }
 
 // Puts a thing near `center`, from any side, and returns its box.
-cv::Rect Stand(const TrainingSet& training_set, const SyntheticObject& thing, cv::Point2f center, float size,
-               Random& random, cv::Mat& scene) {
+cv::Rect Stand(const TrainingSet& training_set, const SyntheticObject& thing, cv::Point2f center,
+               float size, Random& random, cv::Mat& scene) {
   const float turn = random.Between(0, 360);
   const float raise = random.Normal(9);
   const CutOut view = Reshade(thing.View(turn, raise, random.Normal(25)), random);
@@ -77,19 +80,20 @@ cv::Rect Stand(const TrainingSet& training_set, const SyntheticObject& thing, cv
   return box;
 }
 
-Glance Prepare(const std::shared_ptr<const Index>& index, const cv::Mat& scene, Query::Task task) {
+RealtimeAnalysis Prepare(const RealtimeIndex& index, const cv::Mat& scene, Query::Task task) {
   Query query;
   query.task = task;
-  Glance glance(index, scene, query);
-  glance.RunAreas();
-  return glance;
+  RealtimeAnalysis analysis(index.model(), scene, query);
+  RunAreas(analysis);
+  return analysis;
 }
 
 // Picks a thing to show, with its number in the index, or -1 for a stranger.
 using Cast = std::function<std::pair<int, SyntheticObject>()>;
 
-void RehearseSearch(const TrainingSet& training_set, const std::shared_ptr<const Index>& index,
-                    const Cast& cast, Random& random, Outcomes& outcomes) {
+void RehearseSearch(const TrainingSet& training_set,
+                    const std::shared_ptr<const RealtimeIndex>& index, const Cast& cast,
+                    Random& random, Outcomes& outcomes) {
   cv::Mat scene = PickBackdrop(training_set, kFrame, random);
   std::vector<std::pair<int, cv::Rect>> truth;
   for (int tries = random.Below(9); tries > 0; --tries) {
@@ -107,8 +111,8 @@ void RehearseSearch(const TrainingSet& training_set, const std::shared_ptr<const
   const int reduction = random.Chance(kSmallShare) ? 2 : 1;
   cv::resize(scene, scene, kFrame / reduction);
   Relight(scene, 1, random);
-  const Glance glance = Prepare(index, scene, Query::Task::kRecognize);
-  for (const Match& match : FindMatches(*index, glance.picture(), glance.ReadOut())) {
+  const RealtimeAnalysis seen = Prepare(*index, scene, Query::Task::kRecognize);
+  for (const Match& match : FindMatches(*index, seen.picture(), seen.ReadOut())) {
     float overlap = 0;
     for (const auto& [thing, box] : truth) {
       if (thing == match.object)
@@ -116,14 +120,14 @@ void RehearseSearch(const TrainingSet& training_set, const std::shared_ptr<const
             overlap, Overlap(box, {match.box.tl() * reduction, match.box.br() * reduction}));
     }
     if (overlap < kWrongOverlap || overlap >= kRightOverlap) {
-      outcomes.matches.push_back(
-          {{match.evidence.begin(), match.evidence.end()}, overlap >= kRightOverlap});
+      outcomes.matches.push_back({Flatten(match.evidence), overlap >= kRightOverlap});
     }
   }
 }
 
-void RehearseRanking(const TrainingSet& training_set, const std::shared_ptr<const Index>& index,
-                     const Cast& cast, Random& random, Outcomes& outcomes) {
+void RehearseRanking(const TrainingSet& training_set,
+                     const std::shared_ptr<const RealtimeIndex>& index, const Cast& cast,
+                     Random& random, Outcomes& outcomes) {
   constexpr float kEmptyShare = 0.15F;
   const int side = random.Chance(0.5F) ? 128 : 256;
   cv::Mat scene = PickBackdrop(training_set, {side, side}, random);
@@ -131,18 +135,19 @@ void RehearseRanking(const TrainingSet& training_set, const std::shared_ptr<cons
   if (!random.Chance(kEmptyShare)) {
     const auto [object, thing] = cast();
     shown = object;
-    Stand(training_set, thing, cv::Point2f(side, side) / 2, random.Between(105, side), random, scene);
+    Stand(training_set, thing, cv::Point2f(side, side) / 2, random.Between(105, side), random,
+          scene);
   }
   Relight(scene, 1, random);
-  const Glance glance = Prepare(index, scene, Query::Task::kClassify);
-  const Ranking ranking = Rank(*index, glance.picture(), glance.ReadOut());
-  outcomes.rankings.push_back(
-      {{ranking.evidence.begin(), ranking.evidence.end()}, ranking.entries[0].object == shown});
+  const RealtimeAnalysis seen = Prepare(*index, scene, Query::Task::kClassify);
+  const Ranking ranking = Rank(*index, seen.picture(), seen.ReadOut());
+  outcomes.rankings.push_back({Flatten(ranking.evidence), ranking.entries[0].object == shown});
 }
 
-Outcomes RehearseGallery(const TrainingSet& training_set, const std::shared_ptr<const Model>& model,
-                         int scenes, Random& random) {
-  Index::Objects objects;
+Outcomes RehearseGallery(const TrainingSet& training_set,
+                         const std::shared_ptr<const RealtimeModel>& model, int scenes,
+                         Random& random) {
+  KnownObjects objects;
   // Enrolled things and strangers take their photographs from different halves of the turns.
   const int half = std::max<int>(1, training_set.turns.size() / 2);
   const int parity = random.Below(2);
@@ -164,8 +169,8 @@ Outcomes RehearseGallery(const TrainingSet& training_set, const std::shared_ptr<
     const int count =
         whole ? std::ssize(objects) : cvRound(random.Ratio(0.7F, objects.size() / 2.0F));
     const int first = random.Below(objects.size() - count + 1);
-    const auto index = std::make_shared<const Index>(
-        model, Index::Objects(objects.begin() + first, objects.begin() + first + count), 0);
+    const auto index = std::make_shared<const RealtimeIndex>(
+        model, IndexContents{{objects.begin() + first, objects.begin() + first + count}});
     const Cast cast = [&]() -> std::pair<int, SyntheticObject> {
       const int object = random.Below(count);
       if (!random.Chance(kStrangerShare)) return {object, enrolled[first + object]};
@@ -184,8 +189,9 @@ Outcomes RehearseGallery(const TrainingSet& training_set, const std::shared_ptr<
 
 }  // namespace
 
-Outcomes Rehearse(const TrainingSet& training_set, const std::shared_ptr<const Model>& model,
-                  int galleries, int scenes_per_gallery, uint64_t seed, const Progress& progress) {
+Outcomes Rehearse(const TrainingSet& training_set,
+                  const std::shared_ptr<const RealtimeModel>& model, int galleries,
+                  int scenes_per_gallery, uint64_t seed, const Progress& progress) {
   std::vector<Outcomes> each(galleries);
   ForEachSeeded(galleries, seed, "calibration", progress, [&](int number, Random& random) {
     each[number] = RehearseGallery(training_set, model, scenes_per_gallery, random);

@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "core/recognition/model.h"
-#include "core/learning/synthesis/training_set.h"
 #include "core/learning/progress.h"
+#include "core/learning/synthesis/training_set.h"
+#include "core/recognition/presets/realtime_model.h"
 
 namespace ventral {
 
@@ -21,8 +21,9 @@ struct Outcomes {
 };
 
 // Enrolls `galleries` sets of things, and runs the recognizer on scenes that hold them, strangers
-// and clutter. The model needs no calibration yet.
-Outcomes Rehearse(const TrainingSet& training_set, const std::shared_ptr<const Model>& model,
-                  int galleries, int scenes_per_gallery, uint64_t seed, const Progress& progress);
+// and clutter. The model needs no verifiers yet.
+Outcomes Rehearse(const TrainingSet& training_set,
+                  const std::shared_ptr<const RealtimeModel>& model, int galleries,
+                  int scenes_per_gallery, uint64_t seed, const Progress& progress);
 
 }  // namespace ventral

@@ -58,9 +58,10 @@ VerifierWeights LearnVerifier(const std::vector<Outcome>& outcomes, uint64_t see
     adams[1].Step(TransposedTimes(at_units, inputs) + kHiddenPenalty * hidden, rate, hidden);
     adams[2].Step(TransposedTimes(error, units) + kHiddenPenalty * output, rate, output);
   }
-  VerifierWeights calibration{Unstandardize(hidden, mean, spread), Unstandardize(linear, mean, spread)};
-  calibration.output.insert(calibration.output.end(), output.data(), output.data() + output.size());
-  return calibration;
+  VerifierWeights verifier{Unstandardize(hidden, mean, spread),
+                           Unstandardize(linear, mean, spread)};
+  verifier.output.insert(verifier.output.end(), output.data(), output.data() + output.size());
+  return verifier;
 }
 
 }  // namespace ventral

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/recognition/verify/verifier.h"
 #include "core/learning/verifier/rehearsal.h"
+#include "core/model/weights.h"
 
 namespace ventral {
 

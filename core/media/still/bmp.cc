@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-#include "core/media/video/ffmpeg.h"
 #include "core/media/image.h"
 #include "core/media/still/formats.h"
+#include "core/media/video/ffmpeg.h"
 
 namespace ventral {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/recognition/search/rivals.h"
 #include "core/recognition/classify/support.h"
+#include "core/recognition/search/rivals.h"
 
 namespace ventral {
 namespace {
@@ -21,23 +21,20 @@ constexpr float kSupportSharpness = 8;  // Half the winner's support is 2^-8 of 
 
 constexpr float kTwinLogOdds = 0.3F;  // Look-alikes that verify closer than this are twins.
 
-int CountTwins(const Index& index, const ImagePyramid& picture, const Match& best,
+int CountTwins(const RealtimeIndex& index, const ImagePyramid& picture, const Match& best,
                const std::vector<float>& support) {
   const auto is_close = [&](float other) { return other >= kCloseSupport * support[best.object]; };
   if (std::ranges::count_if(support, is_close) == 1) return 0;
-  const VerifierWeights& verifier = index.model().weights().match;
   return std::ranges::count_if(WithRivals(index, picture, {best}), [&](const Match& rival) {
     return rival.object != best.object && is_close(support[rival.object]) &&
-           std::abs(verifier.LogOdds(rival.evidence) - verifier.LogOdds(best.evidence)) <
-               kTwinLogOdds;
+           std::abs(rival.log_odds - best.log_odds) < kTwinLogOdds;
   });
 }
 
 }  // namespace
 
-Ranking Rank(const Index& index, const ImagePyramid& picture, const CellPyramid& pyramid) {
-  const std::vector<Neighbors> neighbors =
-      index.fine().Search(index.model(), pyramid.AllCells(), kRankingProbes);
+Ranking Rank(const RealtimeIndex& index, const ImagePyramid& picture, const CellPyramid& pyramid) {
+  const std::vector<Neighbors> neighbors = index.fine().Search(pyramid.AllCells(), kRankingProbes);
   const Ballot ballot{index, index.fine(), kFineCells, pyramid, neighbors};
   const std::vector<float> support = GatherSupport(ballot);
   Ranking ranking;
@@ -53,24 +50,24 @@ Ranking Rank(const Index& index, const ImagePyramid& picture, const CellPyramid&
     if (entry.support < close) break;
     const std::vector<Match> found = Verify(index, picture, FindPlaces(ballot, 1, entry.object), 1);
     if (found.empty()) continue;
-    const float log_odds = index.model().weights().match.LogOdds(found[0].evidence);
-    entry.support *= std::exp(kVerdictWeight * std::max(0.0F, log_odds - kNotFoundLogOdds));
+    entry.support *=
+        std::exp(kVerdictWeight * std::max(0.0F, found[0].log_odds - kNotFoundLogOdds));
     matches.push_back(found[0]);
   }
   std::ranges::stable_sort(entries, std::greater(), &Ranking::Entry::support);
 
   const auto found = std::ranges::find(matches, entries[0].object, &Match::object);
   if (found != matches.end()) {
-    std::ranges::copy(found->evidence, ranking.evidence.begin());
+    ranking.evidence.match = found->evidence;
+    ranking.evidence.verified = 1;
     ranking.twins = CountTwins(index, picture, *found, support);
   }
-  ranking.evidence[kLogObjects] = LogObjects(entries.size());
+  ranking.evidence.match.log_objects = LogObjects(entries.size());
   const auto plain = [&](size_t rank) {
     return rank < entries.size() ? support[entries[rank].object] + kLeastSupport : 0;
   };
-  std::ranges::copy(std::array{found == matches.end() ? 0.0F : 1.0F, plain(1) / plain(0),
-                               std::log(plain(0) / neighbors.size())},
-                    ranking.evidence.begin() + kMatchMeasurements);
+  ranking.evidence.rival_support = plain(1) / plain(0);
+  ranking.evidence.log_support = std::log(plain(0) / neighbors.size());
   return ranking;
 }
 

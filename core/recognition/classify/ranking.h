@@ -8,6 +8,16 @@
 
 namespace ventral {
 
+// What speaks for the first label of a ranking.
+struct RankingEvidence {
+  Evidence match;           // Of its best view, if that was verified.
+  float verified = 0;       // 1 if so.
+  float rival_support = 0;  // Of the second label, relative to its own.
+  float log_support = 0;    // Its own, for each cell of the picture.
+};
+
+static_assert(sizeof(RankingEvidence) == kRankingMeasurements * sizeof(float));
+
 // The labels in order, for a picture of one object.
 struct Ranking {
   struct Entry {
@@ -15,14 +25,14 @@ struct Ranking {
     float support;
   };
 
-  std::vector<Entry> entries;                          // Best first.
-  std::array<float, kRankingMeasurements> evidence{};  // For the first.
-  int twins = 0;  // Other objects that the picture fits just as well.
+  std::vector<Entry> entries;  // Best first.
+  RankingEvidence evidence;    // For the first.
+  int twins = 0;               // Other objects that the picture fits just as well.
 };
 
 // Orders the objects by their support in a ranking pyramid, and verifies the best. The index must
 // not be empty.
-Ranking Rank(const Index& index, const ImagePyramid& picture, const CellPyramid& pyramid);
+Ranking Rank(const RealtimeIndex& index, const ImagePyramid& picture, const CellPyramid& pyramid);
 
 // Probabilities, which leave the rest to "none of them". `log_odds` are those of the first entry,
 // which its `twins` share.

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/cortex/paper/paper.h"
+#include "core/model/weights.h"
 #include "core/recognition/views/known_object.h"
 
 namespace ventral {
@@ -13,7 +13,7 @@ namespace ventral {
 struct NearestObjects {
   std::vector<std::pair<float, int>> similarities;  // With each object's number; best first.
 
-  // For the calibration.
+  // For the verifier.
   [[nodiscard]] std::array<float, kPaperMeasurements> Measure() const;
 };
 

@@ -8,7 +8,6 @@
 namespace ventral {
 namespace {
 
-constexpr int kSupportFloor = 1400;  // Above chance, in the units of kSameCell.
 constexpr int kBackgroundRank =
     3;  // The neighbor, counted from the worst, that stands for "anything".
 constexpr float kLeadWeight =
@@ -46,7 +45,8 @@ int Background(const Neighbors& neighbors) {
 // Adds one cell's best hit for each object among its neighbors.
 void AddHits(const Ballot& ballot, const Neighbors& neighbors, float focus,
              std::vector<Hit>& hits) {
-  const int background = std::max(kSupportFloor, Background(neighbors));
+  const int background =
+      std::max(ballot.index.model().thresholds().least_support, Background(neighbors));
   const ptrdiff_t first = std::ssize(hits);
   for (int lane = 0; lane < kBlockCells; ++lane) {
     const int surplus = neighbors.similarities[lane] - background;

@@ -9,9 +9,6 @@
 namespace ventral {
 namespace {
 
-// A cell on the outline is half background and never matches fully, and a slender object has no
-// others. In the units of kSameCell.
-constexpr int kOutlineBonus = 400;
 // More finds slender objects a little more often, and costs time.
 constexpr int kBlocksPerProbe = 28;
 
@@ -26,8 +23,10 @@ void InOrder(Neighbors neighbors, const auto& visit) {
 
 }  // namespace
 
-CellIndex::CellIndex(const Model& model, const std::function<void(const File&)>& for_each_cell) {
-  const size_t subwords = model.weights().subwords.size();
+CellIndex::CellIndex(const Vocabulary& vocabulary, int outline_bonus,
+                     const std::function<void(const File&)>& for_each_cell)
+    : vocabulary_(&vocabulary) {
+  const size_t subwords = vocabulary.subwords.size() * kSubwords;
 
   std::vector<int> places(subwords);
   for_each_cell(
@@ -51,17 +50,16 @@ CellIndex::CellIndex(const Model& model, const std::function<void(const File&)>&
   origins_.resize(std::max(end, kBlockCells));  // A lane that found nothing points into block 0.
   for_each_cell([&](const StoredCell& stored, uint32_t view) {
     const int id = places[stored.subword % subwords]++;
-    const int handicap = stored.chance - (stored.on_outline != 0 ? kOutlineBonus : 0);
+    const int handicap = stored.chance - (stored.on_outline != 0 ? outline_bonus : 0);
     blocks_[id / kBlockCells].Set(id % kBlockCells, stored.cell, handicap);
     origins_[id] = {view, stored.x, stored.y, stored.tilt};
   });
 }
 
-std::vector<CellIndex::Read> CellIndex::ChooseRuns(const Model& model,
-                                                   std::span<const Cell* const> queries,
+std::vector<CellIndex::Read> CellIndex::ChooseRuns(std::span<const Cell* const> queries,
                                                    int probes) const {
-  const int subwords = std::ssize(model.weights().subwords);
-  const std::vector<Neighbors> words = SearchAll(queries, model.words());
+  const int subwords = std::ssize(vocabulary_->subwords) * kSubwords;
+  const std::vector<Neighbors> words = SearchAll(queries, vocabulary_->words);
   std::vector<Read> reads;
   for (int query = 0; query < std::ssize(queries); ++query) {
     int probed = 0;
@@ -70,11 +68,8 @@ std::vector<CellIndex::Read> CellIndex::ChooseRuns(const Model& model,
       if (runs_[subwords + word].blocks <= 2 * kBlocksPerProbe) {
         reads.emplace_back(subwords + word, query);
       } else {
-        Neighbors nearest;
-        CompareCells(queries.subspan(query, 1), {&model.subwords()[word], 1},
-                     nearest.similarities.data());
         int blocks = 0;
-        InOrder(nearest, [&](int lane) {
+        InOrder(vocabulary_->CompareSubwords(queries[query], word), [&](int lane) {
           reads.emplace_back(word * kBlockCells + lane, query);
           blocks += runs_[word * kBlockCells + lane].blocks;
           return blocks < kBlocksPerProbe;
@@ -109,13 +104,12 @@ std::vector<Neighbors> CellIndex::ReadRuns(std::span<const Cell* const> queries,
   return neighbors;
 }
 
-std::vector<Neighbors> CellIndex::Search(const Model& model, std::span<const Cell* const> queries,
-                                         int probes) const {
+std::vector<Neighbors> CellIndex::Search(std::span<const Cell* const> queries, int probes) const {
   const size_t parts = ParallelParts();
   std::vector<std::vector<Read>> chosen(parts);
   ParallelFor(parts, [&](size_t i) {
     const std::span own = PartOf(queries, i, parts);
-    chosen[i] = ChooseRuns(model, own, probes);
+    chosen[i] = ChooseRuns(own, probes);
     for (auto& [run, query] : chosen[i]) query += own.data() - queries.data();
   });
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/recognition/index/cell_search.h"
-#include "core/recognition/model.h"
 #include "core/recognition/index/huge_pages.h"
+#include "core/recognition/index/vocabulary.h"
 #include "core/recognition/views/view_features.h"
 
 namespace ventral {
@@ -27,13 +27,14 @@ class CellIndex {
   };
 
   CellIndex() = default;
-  // `for_each_cell` is called twice, and files the same cells both times.
-  CellIndex(const Model& model, const std::function<void(const File&)>& for_each_cell);
+  // `for_each_cell` is called twice, and files the same cells both times. The vocabulary must
+  // outlive this.
+  CellIndex(const Vocabulary& vocabulary, int outline_bonus,
+            const std::function<void(const File&)>& for_each_cell);
 
   // The neighbors of each query among the cells under its `probes` nearest words. Of a long list
   // only the nearest subwords are read, so the cost hardly grows with the gallery.
-  [[nodiscard]] std::vector<Neighbors> Search(const Model& model,
-                                              std::span<const Cell* const> queries,
+  [[nodiscard]] std::vector<Neighbors> Search(std::span<const Cell* const> queries,
                                               int probes) const;
 
   // `id` is a Neighbors::Id.
@@ -49,13 +50,13 @@ class CellIndex {
   // A run, and a query that reads it.
   using Read = std::pair<int, int>;
 
-  [[nodiscard]] std::vector<Read> ChooseRuns(const Model& model,
-                                             std::span<const Cell* const> queries,
+  [[nodiscard]] std::vector<Read> ChooseRuns(std::span<const Cell* const> queries,
                                              int probes) const;
   // `reads` are in the order of their runs, so that each run comes from memory once.
   [[nodiscard]] std::vector<Neighbors> ReadRuns(std::span<const Cell* const> queries,
                                                 std::span<const Read> reads) const;
 
+  const Vocabulary* vocabulary_ = nullptr;
   std::vector<Run> runs_;  // For each subword, and then for each word.
   HugeVector<CellBlock> blocks_;
   HugeVector<Origin> origins_;

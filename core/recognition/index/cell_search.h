@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "core/cortex/cell.h"
+#include "core/recognition/index/cell_block.h"
 
 namespace ventral {
 

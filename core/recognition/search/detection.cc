@@ -33,11 +33,11 @@ double Containment(const Match& a, const Match& b) {
 
 }  // namespace
 
-std::vector<Neighbors> SearchIndex(const Index& index, const CellPyramid& pyramid) {
-  return index.coarse().Search(index.model(), pyramid.AllCells(), kSearchProbes);
+std::vector<Neighbors> SearchIndex(const RealtimeIndex& index, const CellPyramid& pyramid) {
+  return index.coarse().Search(pyramid.AllCells(), kSearchProbes);
 }
 
-std::vector<Place> VoteOnPlaces(const Index& index, const CellPyramid& pyramid,
+std::vector<Place> VoteOnPlaces(const RealtimeIndex& index, const CellPyramid& pyramid,
                                 std::span<const Neighbors> neighbors) {
   // A search for smaller objects meets more clutter, and has room for more objects.
   const float breadth = std::sqrt(std::max(1.0F, neighbors.size() / kUsualCells));
@@ -45,22 +45,22 @@ std::vector<Place> VoteOnPlaces(const Index& index, const CellPyramid& pyramid,
                     cvRound(kPlaces * breadth));
 }
 
-std::vector<Match> VerifyPlaces(const Index& index, const ImagePyramid& picture,
+std::vector<Match> VerifyPlaces(const RealtimeIndex& index, const ImagePyramid& picture,
                                 std::span<const Place> places) {
   return Verify(index, picture, places,
                 std::max<int>(kMatches, std::ssize(places) * kMatches / kPlaces));
 }
 
-std::vector<Match> FindMatches(const Index& index, const ImagePyramid& picture, const CellPyramid& pyramid) {
+std::vector<Match> FindMatches(const RealtimeIndex& index, const ImagePyramid& picture,
+                               const CellPyramid& pyramid) {
   return VerifyPlaces(index, picture, VoteOnPlaces(index, pyramid, SearchIndex(index, pyramid)));
 }
 
-std::vector<Detection> Decide(const Index& index, const std::vector<Match>& matches) {
+std::vector<Detection> Decide(const RealtimeIndex& index, const std::vector<Match>& matches) {
   std::vector<Contender> contenders;
   contenders.reserve(matches.size());
   for (const Match& match : matches) {
-    contenders.push_back(
-        {&match, std::exp(1.0 * index.model().weights().match.LogOdds(match.evidence))});
+    contenders.push_back({&match, std::exp(1.0 * match.log_odds)});
   }
   std::ranges::stable_sort(contenders, std::greater(), &Contender::odds);
 

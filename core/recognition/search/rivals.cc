@@ -20,10 +20,10 @@ struct LookAlike {
 };
 
 // The other objects that hold the cells of a view in the same places, most alike first.
-std::vector<LookAlike> FindLookAlikeViews(const Index& index, const Match& match) {
+std::vector<LookAlike> FindLookAlikeViews(const RealtimeIndex& index, const Match& match) {
   const Pattern& pattern = match.view->features.coarse;
   const std::vector<Neighbors> neighbors =
-      index.coarse().Search(index.model(), CellsOf(pattern), kLookAlikeProbes);
+      index.coarse().Search(CellsOf(pattern), kLookAlikeProbes);
   std::map<std::pair<uint32_t, int>, float> by_view;  // And tilt.
   std::map<int, std::vector<size_t>> shared_cells;    // By object.
   for (size_t cell = 0; cell < pattern.size(); ++cell) {
@@ -57,15 +57,12 @@ std::vector<LookAlike> FindLookAlikeViews(const Index& index, const Match& match
 
 }  // namespace
 
-std::vector<Match> WithRivals(const Index& index, const ImagePyramid& picture,
+std::vector<Match> WithRivals(const RealtimeIndex& index, const ImagePyramid& picture,
                               std::vector<Match> matches) {
-  const auto log_odds = [&](const Match& match) {
-    return index.model().weights().match.LogOdds(match.evidence);
-  };
-  std::ranges::stable_sort(matches, std::greater(), log_odds);
+  std::ranges::stable_sort(matches, std::greater(), &Match::log_odds);
   for (size_t i = 0, searched = matches.size(); i < searched; ++i) {
     const Match best = matches[i];
-    if (log_odds(best) < kDoubtfulLogOdds) break;
+    if (best.log_odds < kDoubtfulLogOdds) break;
     const auto is_here = [&](const Match& other) {
       return Overlap(other.box, best.box) > kRivalOverlap;
     };

@@ -6,13 +6,12 @@
 #include <numeric>
 #include <utility>
 
-#include "core/base/numeric/parallel_for.h"
 #include "core/base/numeric/float4.h"
+#include "core/base/numeric/parallel_for.h"
 
 namespace ventral {
 namespace {
 
-constexpr int kVoteFloor = 200;      // Above chance, in the units of kSameCell.
 constexpr float kCrowdShare = 0.8F;  // Of its neighbors' mean, taken off a cell's votes.
 constexpr int kViewsPerPlace = 6;
 constexpr float kDominance = 0.3F;  // Look-alikes get more of the votes than this.
@@ -40,6 +39,7 @@ struct Peak {
 // Votes in the voters' order, for each object.
 std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int> only_object) {
   std::vector<std::vector<Vote>> votes(ballot.index.objects().size());
+  const int least_vote = ballot.index.model().thresholds().least_vote;
   int voter = 0;
   for (size_t level = 0; level < ballot.pyramid.levels.size(); ++level) {
     const CellGrid& grid = ballot.pyramid.levels[level];
@@ -53,12 +53,12 @@ std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int
           __builtin_prefetch(&ballot.cells.origin(soon.Id(lane)));
         const int sum =
             std::accumulate(neighbors.similarities.begin(), neighbors.similarities.end(), 0);
-        const int floor = std::max<int>(kVoteFloor, kCrowdShare * sum / kBlockCells);
+        const int floor = std::max<int>(least_vote, kCrowdShare * sum / kBlockCells);
         for (int lane = 0; lane < kBlockCells; ++lane) {
           const int surplus = neighbors.similarities[lane] - floor;
           if (surplus <= 0) continue;
           const CellIndex::Origin& origin = ballot.cells.origin(neighbors.Id(lane));
-          const Index::NumberedView& view = ballot.index.views()[origin.view];
+          const RealtimeIndex::NumberedView& view = ballot.index.views()[origin.view];
           const cv::Point center(x - origin.x, y - origin.y);
           if (only_object.value_or(view.object) != view.object || center.x < 0 || center.y < 0 ||
               center.x > grid.columns || center.y > grid.rows) {
@@ -238,7 +238,7 @@ std::vector<Place> FindPlaces(const Ballot& ballot, int count, std::optional<int
   keep_best(peaks);
   std::vector<Place> settled(peaks.size());
   ParallelFor(peaks.size(),
-                [&](size_t i) { settled[i] = Settle(ballot, peaks[i], votes[peaks[i].object]); });
+              [&](size_t i) { settled[i] = Settle(ballot, peaks[i], votes[peaks[i].object]); });
   std::ranges::stable_sort(settled, std::greater(), &Place::votes);
   std::vector<Place> places;
   for (const Place& place : settled) {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "core/recognition/index.h"
 #include "core/base/geometry/pose.h"
+#include "core/recognition/presets/realtime_index.h"
 #include "core/recognition/search/cell_pyramid.h"
 
 namespace ventral {
@@ -21,7 +21,7 @@ struct Place {
 // Each cell of a frame votes, through its stored neighbors, for where their views' centers would
 // be.
 struct Ballot {
-  const Index& index;
+  const RealtimeIndex& index;
   const CellIndex& cells;
   int cells_long;  // The scale of `cells`: kCoarseCells or kFineCells.
   const CellPyramid& pyramid;

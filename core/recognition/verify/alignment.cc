@@ -9,9 +9,7 @@ namespace ventral {
 namespace {
 
 constexpr float kPriorCells = 6;    // Cells at chance that every pattern's mean is padded with.
-constexpr float kNoMatch = 0.45F;   // Below chance; such a match says nothing of position.
 constexpr float kOvershoot = 1.5F;  // The mean is biased toward where the cell already is.
-constexpr float kLeastPull = 0.1F;  // Below chance; a cell that matches worse does not pull at all.
 // What it costs to move the pattern, relative to the cells' own pull.
 constexpr float kScaleStiffness = 0.03F;
 constexpr float kShapeStiffness = 0.25F;
@@ -27,6 +25,7 @@ struct Pull {
 // The mean position of a cell's matches. Along an edge or on a plain surface, where all match
 // alike, that is where the cell already is.
 Pull PullOn(const Comparison& comparison, size_t cell, cv::Point2f position, float reach) {
+  const CellThresholds& thresholds = comparison.thresholds();
   const Comparison::Window window = comparison.Around(cell, position);
   const auto nearness = [&](Float4 offsets) {
     const Float4 inside = Max(1 - offsets * offsets * (1 / (reach * reach)), Float4{});
@@ -36,10 +35,10 @@ Pull PullOn(const Comparison& comparison, size_t cell, cv::Point2f position, flo
   const Float4 down = nearness(window.dy);
   Float4 total{};
   Float4 lower{};
-  Float4 best = Float4{} - kLeastPull;
+  Float4 best = Float4{} + thresholds.no_pull;
   for (int row = 0; row < 4; ++row) {
     // The eighth power stands in for an exponential: 0.05 more of a match counts about double.
-    Float4 weight = Max(window.matches[row] + kNoMatch, Float4{});
+    Float4 weight = Max(window.matches[row] - thresholds.no_position, Float4{});
     for (int i = 0; i < 3; ++i) weight *= weight;
     weight *= across * down[row];
     total += weight;
@@ -47,7 +46,8 @@ Pull PullOn(const Comparison& comparison, size_t cell, cv::Point2f position, flo
     best = Max(best, window.matches[row]);
   }
   const cv::Point2f sum(Sum(total * window.dx), Sum(lower));
-  return {position + sum * (kOvershoot / (Sum(total) + 1e-20F)), Largest(best) + kLeastPull};
+  return {position + sum * (kOvershoot / (Sum(total) + 1e-20F)),
+          Largest(best) - thresholds.no_pull};
 }
 
 // Weighted least squares for the map p + t + [[s + u, v - r], [v + r, s - u]] p, whose terms scale

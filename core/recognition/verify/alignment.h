@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/recognition/verify/comparison.h"
 #include "core/base/geometry/pose.h"
+#include "core/recognition/verify/comparison.h"
 
 namespace ventral {
 

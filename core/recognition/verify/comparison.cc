@@ -5,7 +5,8 @@
 namespace ventral {
 
 Comparison::Comparison(const Pattern& pattern, const RectifiedPatch& patch)
-    : pattern_(&pattern),
+    : thresholds_(patch.thresholds()),
+      pattern_(&pattern),
       half_(patch.half()),
       pitch_(patch.blocks().size() * kBlockCells),
       similarities_(new int32_t[pattern.size() * pitch_]) {

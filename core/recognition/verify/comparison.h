@@ -5,8 +5,8 @@
 #include <cstring>
 #include <memory>
 
-#include "core/recognition/verify/rectified_patch.h"
 #include "core/base/numeric/float4.h"
+#include "core/recognition/verify/rectified_patch.h"
 
 namespace ventral {
 
@@ -22,13 +22,13 @@ class Comparison {
 
   Comparison(const Pattern& pattern, const RectifiedPatch& patch);
 
+  [[nodiscard]] const CellThresholds& thresholds() const { return thresholds_; }
   [[nodiscard]] const Pattern& pattern() const { return *pattern_; }
 
   // At the patch's cell whose top left corner is (x, y).
   [[nodiscard]] float At(size_t cell, int x, int y) const {
-    constexpr float kUnseen = -0.3F;  // About what an unrelated cell gets.
     if (x < -half_.width || x >= half_.width || y < -half_.height || y >= half_.height) {
-      return kUnseen;
+      return thresholds_.unrelated;
     }
     return (*Row(cell, x, y) - (*pattern_)[cell].chance) * (1 / kSameCell);
   }
@@ -45,7 +45,8 @@ class Comparison {
       int32_t __attribute__((vector_size(sizeof(Float4)))) similarities;
       std::memcpy(&similarities, Row(cell, x, y + row), sizeof(similarities));
       window.matches[row] =
-          __builtin_convertvector(similarities - (*pattern_)[cell].chance, Float4) * (1 / kSameCell);
+          __builtin_convertvector(similarities - (*pattern_)[cell].chance, Float4) *
+          (1 / kSameCell);
     }
     return window;
   }
@@ -61,6 +62,7 @@ class Comparison {
     return &similarities_[cell * pitch_] + (y + half_.height) * 2 * half_.width + x + half_.width;
   }
 
+  CellThresholds thresholds_;
   const Pattern* pattern_;
   cv::Size half_;
   size_t pitch_;

@@ -5,6 +5,8 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
+#include "core/base/numeric/quantile.h"
+
 namespace ventral {
 namespace {
 
@@ -20,13 +22,6 @@ class Mean {
   float sum_ = 0;
   int count_ = 0;
 };
-
-float Quantile(std::vector<float> values, float share) {
-  if (values.empty()) return 0;
-  const auto place = values.begin() + static_cast<int>(share * (values.size() - 1));
-  std::ranges::nth_element(values, place);
-  return *place;
-}
 
 void MeasureMatches(const RectifiedPatch& patch, const Comparison& comparison, const Pose& shift,
                     Evidence& evidence) {
@@ -62,20 +57,20 @@ void MeasureMatches(const RectifiedPatch& patch, const Comparison& comparison, c
   const float mean = near.Or(kNothingSeen);
   const auto [worst_half, best_half] =
       std::minmax({halves[0].Or(mean), halves[1].Or(mean), halves[2].Or(mean), halves[3].Or(mean)});
-  evidence[kExactMatch] = exact.Or(mean);
-  evidence[kNearMatch] = mean;
-  evidence[kLowMatch] = Quantile(matches, 0.15F);
-  evidence[kMedianMatch] = Quantile(matches, 0.5F);
-  evidence[kHighMatch] = Quantile(matches, 0.85F);
-  evidence[kInnerMatch] = inner.Or(mean);
-  evidence[kOutlineMatch] = outline.Or(mean);
-  evidence[kWorstHalfMatch] = worst_half;
-  evidence[kBestHalfMatch] = best_half;
-  evidence[kPlacement] = exact.Or(mean) - displaced.Or(mean);
-  evidence[kMeanChance] = chance.Or(0);
-  evidence[kMeanHeadroom] = headroom.Or(0);
-  evidence[kLogCells] = std::log(1.0F + matches.size());
-  evidence[kOutOfFrame] = 1 - static_cast<float>(matches.size()) / pattern.size();
+  evidence.exact_match = exact.Or(mean);
+  evidence.near_match = mean;
+  evidence.low_match = Quantile(matches, 0.15F);
+  evidence.median_match = Quantile(matches, 0.5F);
+  evidence.high_match = Quantile(matches, 0.85F);
+  evidence.inner_match = inner.Or(mean);
+  evidence.outline_match = outline.Or(mean);
+  evidence.worst_half_match = worst_half;
+  evidence.best_half_match = best_half;
+  evidence.placement = exact.Or(mean) - displaced.Or(mean);
+  evidence.mean_chance = chance.Or(0);
+  evidence.mean_headroom = headroom.Or(0);
+  evidence.log_cells = std::log(1.0F + matches.size());
+  evidence.out_of_frame = 1 - static_cast<float>(matches.size()) / pattern.size();
 }
 
 // Log brightness and two log color ratios, in which a change of light is an offset.
@@ -145,12 +140,12 @@ void MeasureColors(const RectifiedPatch& patch, const Pattern& pattern, const Po
   constexpr float kTypicalResidual = 0.1F;  // For a view too thin to cover any cell.
   const float stored_spread = std::sqrt(stored_variance.Or(0) + kNoiseVariance);
   const float seen_spread = std::sqrt(seen_variance.Or(0) + kNoiseVariance);
-  evidence[kTint] = std::hypot(light[1], light[2]);
-  evidence[kExposure] = std::abs(light[0]);
-  evidence[kHueResidual] = hue.Or(kTypicalResidual);
-  evidence[kBrightnessResidual] = brightness.Or(kTypicalResidual);
-  evidence[kShading] = covariance.Or(0) / (stored_spread * seen_spread);
-  evidence[kContrastChange] = std::abs(std::log(seen_spread / stored_spread));
+  evidence.tint = std::hypot(light[1], light[2]);
+  evidence.exposure = std::abs(light[0]);
+  evidence.hue_residual = hue.Or(kTypicalResidual);
+  evidence.brightness_residual = brightness.Or(kTypicalResidual);
+  evidence.shading = covariance.Or(0) / (stored_spread * seen_spread);
+  evidence.contrast_change = std::abs(std::log(seen_spread / stored_spread));
 }
 
 void MeasureRim(const RectifiedPatch& patch, const std::vector<RimPoint>& rim, const Pose& shift,
@@ -180,15 +175,15 @@ void MeasureRim(const RectifiedPatch& patch, const std::vector<RimPoint>& rim, c
     contrasts.push_back(std::min(1.0F, strongest / kClearEdge));
     mean.Add(contrasts.back());
   }
-  evidence[kRimContrast] = mean.Or(0);
-  evidence[kWeakRim] = Quantile(contrasts, 0.2F);
+  evidence.rim_contrast = mean.Or(0);
+  evidence.weak_rim = Quantile(contrasts, 0.2F);
 }
 
 }  // namespace
 
 float LogObjects(size_t objects) {
   // By then the rehearsal gives nearly every stranger a look-alike, so more objects add no risk
-  // that the calibration knows of.
+  // that the verifier knows of.
   constexpr size_t kSaturated = 100;
   return std::log(static_cast<float>(std::min(objects, kSaturated)));
 }
@@ -200,12 +195,12 @@ Evidence WeighEvidence(const ViewFeatures& view, const RectifiedPatch& patch, co
   MeasureRim(patch, view.silhouette.rim, shift, evidence);
   MeasureColors(patch, view.fine, shift, evidence);
   const Pose pose = patch.PoseOf(shift);
-  evidence[kCoarseMatch] = coarse_fit;
-  evidence[kWholeChance] = view.chance;
-  evidence[kLogObjects] = LogObjects(objects);
-  evidence[kDistortion] = pose.Distortion();
-  evidence[kTilt] = std::abs(pose.TiltDegrees()) / 180;
-  evidence[kEnlargement] = std::max(0.0F, std::log(kFineCells * kCellPixels / pose.Scale()));
+  evidence.coarse_match = coarse_fit;
+  evidence.whole_chance = view.chance;
+  evidence.log_objects = LogObjects(objects);
+  evidence.distortion = pose.Distortion();
+  evidence.tilt = std::abs(pose.TiltDegrees()) / 180;
+  evidence.enlargement = std::max(0.0F, std::log(kFineCells * kCellPixels / pose.Scale()));
   return evidence;
 }
 

@@ -4,9 +4,10 @@
 
 namespace ventral {
 
-RectifiedPatch::RectifiedPatch(const Model& model, const ImagePyramid& picture, const Pose& pose,
-                   const Pattern& pattern, int cells_long, int margin)
-    : to_frame_(pose * Pose::Similar(1.0F / cells_long, 0)),
+RectifiedPatch::RectifiedPatch(const RealtimeModel& model, const ImagePyramid& picture,
+                               const Pose& pose, const Pattern& pattern, int cells_long, int margin)
+    : thresholds_(model.thresholds()),
+      to_frame_(pose * Pose::Similar(1.0F / cells_long, 0)),
       cells_long_(cells_long),
       frame_(picture.size()),
       half_(2, 2) {  // A Comparison reads 4 x 4 cells at a time.

@@ -4,19 +4,18 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/geometry/overlap.h"
-#include "core/recognition/verify/alignment.h"
 #include "core/base/numeric/parallel_for.h"
+#include "core/recognition/verify/alignment.h"
 #include "core/recognition/verify/rectified_patch.h"
+#include "core/recognition/verify/verifier.h"
 
 namespace ventral {
 namespace {
 
-constexpr int kShortlist = 3;            // Views that are aligned at each place.
-constexpr int kCoarseMargin = 2;         // Cells; votes place a center within one.
-constexpr int kFineMargin = 1;           //
-constexpr float kLeastCoarseFit = 0.1F;  // Above the view's chance; lower ones are never accepted.
-constexpr float kClearCoarseFit = 0.3F;  // Such a match is nearly always right.
-constexpr float kSameBox = 0.6F;         // Overlap.
+constexpr int kShortlist = 3;      // Views that are aligned at each place.
+constexpr int kCoarseMargin = 2;   // Cells; votes place a center within one.
+constexpr int kFineMargin = 1;     //
+constexpr float kSameBox = 0.6F;   // Overlap.
 constexpr float kSettled = 0.06F;  // View units; a pose that moved more is looked at once more.
 constexpr int kMostFineLooks = 2;
 
@@ -45,9 +44,10 @@ float Movement(const Pose& from, const Pose& to) {
   return cv::norm(change.offset) + cv::norm(change.linear - cv::Matx22f::eye()) / 2;
 }
 
-Candidate LookCoarsely(const Index& index, const ImagePyramid& picture, const Place& place) {
+Candidate LookCoarsely(const RealtimeIndex& index, const ImagePyramid& picture,
+                       const Place& place) {
   const RectifiedPatch patch(index.model(), picture, place.pose, place.views[0]->features.coarse,
-                          kCoarseCells, kCoarseMargin);
+                             kCoarseCells, kCoarseMargin);
   std::vector<Trial> trials;
   for (const KnownView* view : place.views) {
     trials.push_back({view, Slide(Comparison(view->features.coarse, patch))});
@@ -56,20 +56,19 @@ Candidate LookCoarsely(const Index& index, const ImagePyramid& picture, const Pl
   trials.resize(std::min<size_t>(trials.size(), kShortlist));
 
   for (Trial& trial : trials) {
-    trial.alignment =
-        Align(Comparison(trial.view->features.coarse, patch), trial.alignment.shift);
+    trial.alignment = Align(Comparison(trial.view->features.coarse, patch), trial.alignment.shift);
   }
   std::ranges::stable_sort(trials, std::greater(), FitOf);
-  Candidate candidate{
-      place.object, {}, patch.PoseOf(trials[0].alignment.shift), FitOf(trials[0])};
+  Candidate candidate{place.object, {}, patch.PoseOf(trials[0].alignment.shift), FitOf(trials[0])};
   for (const Trial& trial : trials) candidate.views.push_back(trial.view);
   return candidate;
 }
 
-Match LookClosely(const Index& index, const ImagePyramid& picture, Candidate candidate, int most_looks) {
+Match LookClosely(const RealtimeIndex& index, const ImagePyramid& picture, Candidate candidate,
+                  int most_looks) {
   for (int look = 1;; ++look) {
     const RectifiedPatch patch(index.model(), picture, candidate.pose,
-                            candidate.views[0]->features.fine, kFineCells, kFineMargin);
+                               candidate.views[0]->features.fine, kFineCells, kFineMargin);
     std::vector<Trial> trials;
     for (const KnownView* view : candidate.views) {
       trials.push_back({view, Align(Comparison(view->features.fine, patch), {})});
@@ -77,14 +76,16 @@ Match LookClosely(const Index& index, const ImagePyramid& picture, Candidate can
     const auto [view, alignment] = std::ranges::max(trials, {}, FitOf);
     const Pose pose = patch.PoseOf(alignment.shift);
     if (look == most_looks || alignment.fit < 0 || Movement(candidate.pose, pose) < kSettled) {
+      const Evidence evidence = WeighEvidence(view->features, patch, alignment.shift, candidate.fit,
+                                              index.objects().size());
       return {candidate.object,
               view,
               pose,
               BoxOf(*view, pose, picture.size()),
-              WeighEvidence(view->features, patch, alignment.shift, candidate.fit,
-                            index.objects().size()),
+              evidence,
               candidate.pose,
-              candidate.fit};
+              candidate.fit,
+              LogOdds(index.model().weights().match, Flatten(evidence))};
     }
     candidate.pose = pose;
     candidate.views = {view};
@@ -93,23 +94,25 @@ Match LookClosely(const Index& index, const ImagePyramid& picture, Candidate can
 
 }  // namespace
 
-Match WeighInstead(const Index& index, const ImagePyramid& picture, const Match& match,
-                   const Index::NumberedView& other, const Pose& turn) {
+Match WeighInstead(const RealtimeIndex& index, const ImagePyramid& picture, const Match& match,
+                   const RealtimeIndex::NumberedView& other, const Pose& turn) {
   return LookClosely(index, picture,
                      {other.object, {other.view}, match.looked_at * turn, match.coarse_fit}, 1);
 }
 
-std::vector<Match> Verify(const Index& index, const ImagePyramid& picture, std::span<const Place> places,
-                          int count) {
+std::vector<Match> Verify(const RealtimeIndex& index, const ImagePyramid& picture,
+                          std::span<const Place> places, int count) {
   std::vector<Candidate> candidates(places.size());
   ParallelFor(places.size(),
-                [&](size_t i) { candidates[i] = LookCoarsely(index, picture, places[i]); });
+              [&](size_t i) { candidates[i] = LookCoarsely(index, picture, places[i]); });
   const auto merit = [](const Candidate& c) { return c.fit - c.views[0]->features.chance; };
   const auto box = [&](const Candidate& c) { return BoxOf(*c.views[0], c.pose, picture.size()); };
   std::ranges::stable_sort(candidates, std::greater(), merit);
   std::vector<Candidate> chosen;
   for (const Candidate& candidate : candidates) {
-    if (merit(candidate) < (std::ssize(chosen) < count ? kLeastCoarseFit : kClearCoarseFit)) break;
+    const CellThresholds& t = index.model().thresholds();
+    if (merit(candidate) < (std::ssize(chosen) < count ? t.least_coarse_fit : t.clear_coarse_fit))
+      break;
     const bool repeats = std::ranges::any_of(chosen, [&](const Candidate& other) {
       return other.object == candidate.object && Overlap(box(other), box(candidate)) > kSameBox;
     });

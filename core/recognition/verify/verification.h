@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "core/recognition/verify/evidence.h"
-#include "core/recognition/index.h"
 #include "core/base/geometry/image_pyramid.h"
+#include "core/recognition/presets/realtime_index.h"
 #include "core/recognition/search/voting.h"
+#include "core/recognition/verify/evidence.h"
 
 namespace ventral {
 
@@ -20,16 +20,17 @@ struct Match {
   Evidence evidence{};
   Pose looked_at;  // What the last look started from.
   float coarse_fit = 0;
+  float log_odds = 0;  // That it is right.
 };
 
 // Weighs another view by the very look that `match` had, so that one which is the same gets the
 // same evidence. `turn` takes that view to the match's.
-Match WeighInstead(const Index& index, const ImagePyramid& picture, const Match& match,
-                   const Index::NumberedView& other, const Pose& turn);
+Match WeighInstead(const RealtimeIndex& index, const ImagePyramid& picture, const Match& match,
+                   const RealtimeIndex::NumberedView& other, const Pose& turn);
 
 // Looks again at each place at the coarse scale, and then at the fine scale at the best `count` and
 // at any others that are clear.
-std::vector<Match> Verify(const Index& index, const ImagePyramid& picture, std::span<const Place> places,
-                          int count);
+std::vector<Match> Verify(const RealtimeIndex& index, const ImagePyramid& picture,
+                          std::span<const Place> places, int count);
 
 }  // namespace ventral

@@ -5,12 +5,8 @@
 
 namespace ventral {
 
-bool VerifierWeights::Takes(size_t measurements) const {
-  const size_t row = measurements + 1;
-  return output.size() >= row && hidden.size() == (output.size() - row) * row;
-}
-
-float VerifierWeights::LogOdds(std::span<const float> measurements) const {
+float LogOdds(const VerifierWeights& verifier, std::span<const float> measurements) {
+  const auto& [hidden, output] = verifier;
   if (output.empty()) return 0;
   const size_t row = measurements.size() + 1;
   const auto weigh = [&](const float* weights) {

@@ -1,20 +1,23 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <span>
 #include <vector>
 
+#include "core/model/weights.h"
+
 namespace ventral {
 
-// Turns the measurements of a match into the log odds that it is right: a linear term plus a few
-// rectified hidden units. Before it is learned, the odds are even.
-struct VerifierWeights {
-  std::vector<float> hidden;  // For each unit, a weight a measurement and then a bias.
-  std::vector<float> output;  // A weight a measurement, a bias, and then a weight a unit.
+// The fields of a struct that holds nothing but measurements, in the order that its verifier takes.
+template <typename Measurements>
+std::vector<float> Flatten(const Measurements& measurements) {
+  const auto values =
+      std::bit_cast<std::array<float, sizeof(Measurements) / sizeof(float)>>(measurements);
+  return {values.begin(), values.end()};
+}
 
-  [[nodiscard]] bool Takes(size_t measurements) const;
-  [[nodiscard]] float LogOdds(std::span<const float> measurements) const;
-
-  static void Fields(auto& self, auto& visit) { visit(self.hidden, self.output); }
-};
+// The log odds that the answer with these measurements is right.
+float LogOdds(const VerifierWeights& verifier, std::span<const float> measurements);
 
 }  // namespace ventral

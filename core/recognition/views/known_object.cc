@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/model/bytes.h"
 #include "core/base/error.h"
+#include "core/model/bytes.h"
 
 namespace ventral {
 namespace {
@@ -39,7 +39,7 @@ ViewFeatures ReadFeatures(std::string_view cached) {
 
 std::string DescribeView(const Model& model, const CutOut& view) {
   ByteWriter writer;
-  writer(kFeaturesVersion, ComputeViewFeatures(model, view));
+  writer(kFeaturesVersion, model.Describe(view));
   return writer.bytes();
 }
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/recognition/model.h"
 #include "core/base/geometry/cut_out.h"
+#include "core/recognition/model.h"
 #include "core/recognition/views/view_features.h"
 
 namespace ventral {

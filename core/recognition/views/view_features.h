@@ -6,8 +6,6 @@
 #include <vector>
 
 #include "core/cortex/cell.h"
-#include "core/recognition/model.h"
-#include "core/base/geometry/cut_out.h"
 #include "core/recognition/views/silhouette.h"
 
 namespace ventral {
@@ -21,10 +19,10 @@ inline constexpr int kTilts = 12;  // Around the full circle; a cell bears half 
 inline constexpr float kTiltStepDegrees = 360.0F / kTilts;
 
 struct StoredCell {
-  Cell cell;       // Averaged over backdrops, so it is shorter where they show through.
-  int16_t chance;  // Its similarity to its neighbors in the model's negatives.
+  Cell cell;         // Averaged over backdrops, so it is shorter where they show through.
+  int16_t chance;    // Its similarity to its neighbors in the model's negatives.
   uint16_t subword;  // Of the nearest word, numbered through all words.
-  int8_t x, y;     // The cell's top left corner, in cells from the view's center.
+  int8_t x, y;       // The cell's top left corner, in cells from the view's center.
   uint8_t tilt;
   uint8_t on_outline;  // Not 0 where the object's edge passes through or right by.
   std::array<uint8_t, 4> bgra;
@@ -53,7 +51,5 @@ struct ViewFeatures {
     visit(self.silhouette, self.chance, self.coarse, self.fine, self.tilted, self.signature);
   }
 };
-
-ViewFeatures ComputeViewFeatures(const Model& model, const CutOut& view);
 
 }  // namespace ventral

@@ -12,13 +12,14 @@
 #include <opencv2/core/utility.hpp>
 #include <string>
 
+#include "core/base/error.h"
+#include "core/base/geometry/overlap.h"
+#include "core/base/numeric/quantile.h"
 #include "core/enrollment/enrollment.h"
 #include "core/enrollment/segment/mask.h"
 #include "core/enrollment/segment/picture.h"
-#include "core/base/error.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
-#include "core/base/geometry/overlap.h"
 
 namespace ventral {
 namespace {

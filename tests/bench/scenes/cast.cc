@@ -2,10 +2,10 @@
 
 #include <tbb/parallel_for.h>
 
-#include "core/enrollment/enrollment.h"
 #include "core/base/error.h"
-#include "core/learning/synthesis/training_set.h"
 #include "core/base/text.h"
+#include "core/enrollment/enrollment.h"
+#include "core/learning/synthesis/training_set.h"
 
 namespace ventral {
 namespace {

@@ -4,9 +4,9 @@
 #include <memory>
 #include <vector>
 
+#include "core/base/geometry/sprite.h"
 #include "core/learning/random.h"
 #include "core/recognition/views/known_object.h"
-#include "core/base/geometry/sprite.h"
 
 namespace ventral {
 
@@ -16,8 +16,8 @@ struct Actor {
   std::vector<Sprite> unseen;  // Views halfway between the enrolled ones.
 };
 
-// Picks `count` of the turns of stills that FindTrainingFiles finds in `folder`. Stills without an alpha
-// mask are cut out as for enrollment. Throws Error if there are too few.
+// Picks `count` of the turns of stills that FindTrainingFiles finds in `folder`. Stills without an
+// alpha mask are cut out as for enrollment. Throws Error if there are too few.
 std::vector<Actor> PickCast(const std::filesystem::path& folder, int count, const Model& model,
                             Random random);
 

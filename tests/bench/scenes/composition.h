@@ -3,8 +3,8 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
-#include "core/learning/random.h"
 #include "core/base/geometry/sprite.h"
+#include "core/learning/random.h"
 #include "tests/bench/scenes/conditions.h"
 
 namespace ventral {

@@ -34,9 +34,9 @@ Galleries SplitCast(const std::vector<Actor>& cast, size_t size,
                     const std::shared_ptr<const Model>& model) {
   Galleries galleries;
   for (size_t first = 0; first < cast.size(); first += size) {
-    Index::Objects objects;
+    KnownObjects objects;
     for (size_t i = 0; i < size; ++i) objects.push_back(cast[(first + i) % cast.size()].enrolled);
-    galleries.insert(galleries.end(), size, std::make_shared<const Index>(model, objects, 0));
+    galleries.insert(galleries.end(), size, model->MakeIndex({objects}));
   }
   return galleries;
 }

@@ -11,9 +11,9 @@
 #include "core/media/image.h"
 #include "core/media/video/video_writer.h"
 #include "proto/cpp/timestamp.h"
+#include "tests/support/scenes.h"
 #include "tests/support/servers/postgres_server.h"
 #include "tests/support/servers/rtsp_server.h"
-#include "tests/support/scenes.h"
 #include "tests/support/servers/server_process.h"
 
 namespace ventral::testing {

@@ -6,9 +6,9 @@
 #include <functional>
 
 #include "core/media/image.h"
-#include "core/recognition/search/detection.h"
 #include "core/recognition/glance.h"
 #include "core/recognition/index_loader.h"
+#include "core/recognition/search/detection.h"
 #include "tests/support/scenes.h"
 
 namespace ventral::testing {
@@ -26,7 +26,7 @@ struct Staged {
   std::vector<Place> places;
 };
 
-Staged StageFrame(const Index& index, const std::string& jpeg) {
+Staged StageFrame(const RealtimeIndex& index, const std::string& jpeg) {
   Staged staged{jpeg, ImagePyramid(DecodeImage(jpeg).bgr), {}, {}, {}, {}};
   const cv::Size frame = staged.pyramid.frame = staged.picture.size();
   for (const cv::Size size : SearchSizes(frame, UsualMinSize(frame))) {
@@ -41,7 +41,8 @@ Staged StageFrame(const Index& index, const std::string& jpeg) {
 }  // namespace
 
 void MeasureStages(const Workload& workload) {
-  const auto index = LoadIndex(*OpenGallery(workload.Gallery(kUsualObjects)), ShippedModel());
+  const auto index = std::dynamic_pointer_cast<const RealtimeIndex>(
+      LoadIndex(*OpenGallery(workload.Gallery(kUsualObjects)), ShippedModel()));
   std::vector<Staged> frames;
   for (size_t i = 0; i < kStagedFrames; ++i)
     frames.push_back(StageFrame(*index, workload.frames()[i]));
@@ -82,8 +83,9 @@ void MeasureStages(const Workload& workload) {
   add("vote", 0, [&](const Staged& f) {
     benchmark::DoNotOptimize(VoteOnPlaces(*index, f.pyramid, f.neighbors));
   });
-  add("verify", 0,
-      [&](const Staged& f) { benchmark::DoNotOptimize(VerifyPlaces(*index, f.picture, f.places)); });
+  add("verify", 0, [&](const Staged& f) {
+    benchmark::DoNotOptimize(VerifyPlaces(*index, f.picture, f.places));
+  });
   tbb::task_arena(1).execute([] { benchmark::RunSpecifiedBenchmarks(); });
 }
 

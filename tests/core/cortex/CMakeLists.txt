@@ -1,5 +1,4 @@
 ventral_test(cortex ventral_test_support)
-target_link_libraries(cortex_test PRIVATE OpenSSL::Crypto)
 
 # oneDNN picks its instruction set once, at start-up. Highway's are switched within the tests.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES x86_64)

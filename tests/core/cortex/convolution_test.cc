@@ -145,7 +145,7 @@ TEST(V1, FormNeuronsIgnoreAnEvenField) {
 }
 
 TEST(Normalization, FollowsItsEquationOnEveryInstructionSet) {
-  const Model& model = *ShippedModel();
+  const RealtimeModel& model = *ShippedModel();
   const HorizontalWeights& horizontal = model.weights().cortex.v2.horizontal;
   const Sheet<float> energies = model.cortex().v2.Energies(model.cortex().v1.Respond(OddPicture()));
   ForEveryTarget([&] {

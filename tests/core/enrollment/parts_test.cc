@@ -6,8 +6,8 @@
 #include "core/enrollment/segment/box.h"
 #include "core/enrollment/segment/clutter.h"
 #include "core/enrollment/segment/graph_cut.h"
-#include "core/enrollment/select/outliers.h"
 #include "core/enrollment/segment/plain_backdrop.h"
+#include "core/enrollment/select/outliers.h"
 #include "core/enrollment/select/selection.h"
 #include "tests/core/enrollment/studio.h"
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "core/enrollment/enrollment.h"
 #include "core/base/error.h"
+#include "core/enrollment/enrollment.h"
 
 // Generated scenes in which the object's true outline is known.
 namespace ventral {

@@ -2,10 +2,11 @@
 
 #include <gtest/gtest.h>
 
-#include "core/model/model_file.h"
-#include "core/learning/verifier/verifier_learning.h"
 #include "core/learning/random.h"
+#include "core/learning/verifier/verifier_learning.h"
 #include "core/media/image.h"
+#include "core/model/model_file.h"
+#include "core/recognition/verify/verifier.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scratch_folder.h"
 
@@ -22,7 +23,7 @@ TEST(Learning, TheSeedAloneDecidesTheWeights) {
   EXPECT_NE(ModelHash(EncodeModel(LearnRealtime({}, options))), ModelHash(first));
 }
 
-TEST(VerifierWeights, RecoversTheOddsThatOutcomesWereDrawnWith) {
+TEST(Verifier, RecoversTheOddsThatOutcomesWereDrawnWith) {
   Random random(1);
   std::vector<Outcome> outcomes(20'000);
   for (Outcome& outcome : outcomes) {
@@ -31,7 +32,7 @@ TEST(VerifierWeights, RecoversTheOddsThatOutcomesWereDrawnWith) {
   }
   const VerifierWeights calibration = LearnVerifier(outcomes, 1);
   for (const float telling : {11.0F, 13.0F, 15.0F}) {
-    EXPECT_NEAR(calibration.LogOdds(std::array{telling, 0.5F}), telling - 13, 0.2);
+    EXPECT_NEAR(LogOdds(calibration, std::array{telling, 0.5F}), telling - 13, 0.2);
   }
 }
 

@@ -6,6 +6,8 @@
 
 #include <cmath>
 
+#include "core/base/files.h"
+#include "tests/support/process.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scenes.h"
 #include "tests/support/scratch_folder.h"
@@ -32,9 +34,16 @@ RC_GTEST_PROP(ModelFile, AnyChangedOrMissingByteIsRefused, (bool cut)) {
   RC_ASSERT_THROWS_AS(DecodeModel(bytes), Error);
 }
 
+TEST(ModelFile, Format1GetsTheThresholdsThatItWasUsedWith) {
+  const auto weights =
+      std::get<Weights>(DecodeModel(ReadFile(testing::SourceFile("tests/formats/model-1.vmodel"))));
+  EXPECT_EQ(weights.words.size(), 16);
+  EXPECT_EQ(weights.thresholds.least_support, 1400);
+}
+
 TEST(ModelFile, ANewerFormatIsNamedAsSuch) {
   std::string bytes = ShippedBytes();
-  bytes[8] = 2;
+  bytes[8] = 100;
   auto* data = reinterpret_cast<uint8_t*>(bytes.data());
   const size_t body = bytes.size() - SHA256_DIGEST_LENGTH;
   SHA256(data, body, data + body);
@@ -47,6 +56,7 @@ TEST(ModelFile, WeightsThatCouldNotRunAreRefusedDespiteTheirChecksum) {
       [](Weights& w) { w.cortex.v4.horizontal.floors[3] = NAN; },
       [](Weights& w) { w.readout.output.scales[0] = 0; },
       [](Weights& w) { w.words.pop_back(); },
+      [](Weights& w) { w.thresholds.unrelated = NAN; },
       [](Weights& w) { w.negatives.clear(); },
       [](Weights& w) { w.match.hidden.pop_back(); }};
   for (const auto fault : faults) {

@@ -79,6 +79,13 @@ TEST_F(PipelineTest, AnswersAsASingleLookDoesAndTimesEachStage) {
   }
 }
 
+TEST_F(PipelineTest, LeavesOpenCvsThreadsToItsHost) {
+  cv::setNumThreads(2);
+  const Pipeline pipeline({.threads = 1});
+  EXPECT_EQ(cv::getNumThreads(), 2);
+  cv::setNumThreads(0);
+}
+
 TEST_F(PipelineTest, ABadFrameFailsAlone) {
   Pipeline pipeline({.threads = 1});
   auto bad = Submit(pipeline, "not a picture");

@@ -9,6 +9,7 @@
 #include "core/learning/synthesis/scene.h"
 #include "core/learning/synthesis/solid.h"
 #include "core/recognition/views/backdrop.h"
+#include "core/recognition/views/known_object.h"
 #include "tests/support/every_target.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scenes.h"
@@ -31,9 +32,9 @@ std::shared_ptr<const KnownObject> KnowSolid(const std::string& label, int solid
 
 const std::shared_ptr<const Index>& SolidsIndex() {
   static const auto index = [] {
-    Index::Objects objects;
+    KnownObjects objects;
     for (int i = 1; i <= kSolids; ++i) objects.push_back(KnowSolid(std::to_string(i), i));
-    return std::make_shared<const Index>(testing::ShippedModel(), objects, 1);
+    return testing::ShippedModel()->MakeIndex({objects});
   }();
   return index;
 }
@@ -102,8 +103,8 @@ TEST(Recognize, SaysNothingOfStrangersAndEmptyRooms) {
 }
 
 TEST(Recognize, TwinsThatCannotBeToldApartShareTheScore) {
-  const auto twins = std::make_shared<const Index>(
-      testing::ShippedModel(), Index::Objects{KnowSolid("a", 2), KnowSolid("b", 2)}, 1);
+  const auto twins =
+      testing::ShippedModel()->MakeIndex({KnownObjects{KnowSolid("a", 2), KnowSolid("b", 2)}});
   cv::Mat frame = Room();
   Show(2, Pose::Similar(200, 0, {300, 250}), frame);
   const Detection best =
@@ -115,9 +116,9 @@ TEST(Recognize, TwinsThatCannotBeToldApartShareTheScore) {
 }
 
 TEST(Recognize, NoTwinIsReportedWithConfidenceHoweverCrowdedTheFrame) {
-  Index::Objects objects = SolidsIndex()->objects();
+  KnownObjects objects = SolidsIndex()->objects();
   for (int i = 1; i <= kSolids; ++i) objects.push_back(KnowSolid("twin " + std::to_string(i), i));
-  const auto twins = std::make_shared<const Index>(testing::ShippedModel(), objects, 1);
+  const auto twins = testing::ShippedModel()->MakeIndex({objects});
   for (int seed = 0; seed < 12; ++seed) {
     cv::Mat frame = Room(seed);
     for (int i = 0; i <= seed; ++i) {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/recognition/views/known_object.h"
 #include "tests/support/scenes.h"
 #include "tests/support/scratch_folder.h"
 

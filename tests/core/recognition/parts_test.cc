@@ -3,13 +3,13 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/geometry/warp.h"
 #include "core/learning/synthesis/scene.h"
 #include "core/learning/synthesis/solid.h"
-#include "core/recognition/verify/alignment.h"
-#include "core/recognition/views/backdrop.h"
-#include "core/recognition/verify/evidence.h"
 #include "core/recognition/index.h"
-#include "core/base/geometry/warp.h"
+#include "core/recognition/verify/alignment.h"
+#include "core/recognition/verify/evidence.h"
+#include "core/recognition/views/backdrop.h"
 #include "tests/support/every_target.h"
 #include "tests/support/scenes.h"
 
@@ -47,11 +47,11 @@ TEST(Evidence, GallerySizeCountsUpToAHundredObjects) {
 
 TEST(Alignment, AtLeastHalvesAnErrorInPlaceSizeAndTilt) {
   const CutOut view = Solid(3).Render(0, 200);
-  const ViewFeatures features = ComputeViewFeatures(*ShippedModel(), view);
+  const ViewFeatures features = ShippedModel()->Describe(view);
   cv::Mat frame = GenerateBackdrop({320, 320}, 1);
   Paste(Sprite(view), Pose::Similar(180, 20, {160, 160}), frame);
-  const RectifiedPatch patch(*ShippedModel(), ImagePyramid(frame), Pose::Similar(168, 14, {166, 155}),
-                          features.fine, kFineCells, 1);
+  const RectifiedPatch patch(*ShippedModel(), ImagePyramid(frame),
+                             Pose::Similar(168, 14, {166, 155}), features.fine, kFineCells, 1);
   const Pose pose = patch.PoseOf(Align(Comparison(features.fine, patch), {}).shift);
   EXPECT_LT(cv::norm(pose.offset - cv::Point2f(160, 160)), 2.5);
   EXPECT_NEAR(pose.Scale(), 180, 6);
@@ -59,22 +59,22 @@ TEST(Alignment, AtLeastHalvesAnErrorInPlaceSizeAndTilt) {
 }
 
 TEST(CellIndex, UsuallyFindsTheNeighborThatBruteForceFinds) {
-  const Model& model = *ShippedModel();
+  const RealtimeModel& model = *ShippedModel();
   Pattern stored;
   Pattern asked;
   for (int solid = 0; solid < 8; ++solid) {
     for (Pattern* cells : {&stored, &asked}) {
       const CutOut view = Solid(solid).Render(cells == &stored ? 0 : 5, 200);
-      std::ranges::copy(ComputeViewFeatures(model, view).fine, std::back_inserter(*cells));
+      std::ranges::copy(model.Describe(view).fine, std::back_inserter(*cells));
     }
   }
   for (StoredCell& cell : stored) cell.on_outline = 0;  // Which the index favors a little.
   // Many copies make the lists long, so that they are read by subword.
   for (const int copies : {1, 200}) {
-    const CellIndex index(model, [&](const CellIndex::File& file) {
+    const CellIndex index(model.vocabulary(), 0, [&](const CellIndex::File& file) {
       for (size_t i = 0; i < stored.size() * copies; ++i) file(stored[i / copies], 0);
     });
-    const std::vector<Neighbors> found = index.Search(model, CellsOf(asked), 3);
+    const std::vector<Neighbors> found = index.Search(CellsOf(asked), 3);
     size_t agreed = 0;
     for (size_t q = 0; q < asked.size(); ++q) {
       int best = kNoCell;

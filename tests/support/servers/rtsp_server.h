@@ -32,8 +32,8 @@ class RtspServer {
   // On the port that it had before.
   void Start() {
     process_.emplace(std::vector<std::string>{
-        "/usr/bin/python3", SourceFile("tests/support/servers/rtsp_server.py"), picture_, port_, kPassword,
-        std::to_string(options_.clock_rate), options_.certificate.value_or("")});
+        "/usr/bin/python3", SourceFile("tests/support/servers/rtsp_server.py"), picture_, port_,
+        kPassword, std::to_string(options_.clock_rate), options_.certificate.value_or("")});
     port_ = process_->FirstLine();
   }
 

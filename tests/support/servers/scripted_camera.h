@@ -57,8 +57,8 @@ class ScriptedCamera {
  private:
   static std::vector<std::string> Command(const std::string& answer,
                                           const CameraCertificate* certificate) {
-    std::vector<std::string> words = {"/usr/bin/python3",
-                                      SourceFile("tests/support/servers/scripted_camera.py"), answer};
+    std::vector<std::string> words = {
+        "/usr/bin/python3", SourceFile("tests/support/servers/scripted_camera.py"), answer};
     if (certificate != nullptr) words.push_back(certificate->file());
     return words;
   }

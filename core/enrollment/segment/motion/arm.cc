@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/numeric/quantile.h"
 #include "core/enrollment/segment/color_model.h"
 #include "core/enrollment/segment/graph_cut.h"
 

@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/video/tracking.hpp>
 
+#include "core/base/numeric/quantile.h"
 #include "core/enrollment/segment/mask.h"
 #include "core/enrollment/segment/picture.h"
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "core/enrollment/segment/color_model.h"
-#include "core/enrollment/segment/picture.h"
 #include "core/enrollment/segment/motion/plate.h"
 #include "core/enrollment/segment/motion/sweep.h"
+#include "core/enrollment/segment/picture.h"
 
 namespace ventral {
 

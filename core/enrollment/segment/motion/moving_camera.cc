@@ -2,11 +2,12 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/enrollment/segment/motion/arm.h"
-#include "core/enrollment/segment/motion/camera_motion.h"
+#include "core/base/geometry/overlap.h"
+#include "core/base/numeric/quantile.h"
 #include "core/enrollment/segment/color_model.h"
 #include "core/enrollment/segment/graph_cut.h"
-#include "core/base/geometry/overlap.h"
+#include "core/enrollment/segment/motion/arm.h"
+#include "core/enrollment/segment/motion/camera_motion.h"
 
 namespace ventral {
 namespace {
@@ -89,7 +90,7 @@ Masks SegmentFromMovingCamera(const Pictures& pictures) {
     object.Add(pictures[i], central_weight & parallax);
     scene.Add(pictures[i], border | ~parallax);
   }
-  if (Quantile(parallax_areas, 0.75) < kMinParallax) return nothing;
+  if (Quantile(parallax_areas, 0.75, Between::kNearer) < kMinParallax) return nothing;
 
   ColorOdds odds(object, scene);
   for (int round = 0; round < kOrbitRounds; ++round) {

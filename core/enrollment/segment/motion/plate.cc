@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <opencv2/core.hpp>
 
+#include "core/base/numeric/quantile.h"
+
 namespace ventral {
 namespace {
 

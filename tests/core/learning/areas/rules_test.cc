@@ -21,7 +21,7 @@ const std::vector<Clip>& UnseenClips() {
 
 CortexWeights LearnWithEta(float eta) {
   static const std::vector<Clip> clips = FilmClips({}, 300, 1, kQuiet);
-  return LearnCortex(clips, {.eta = eta, .passes = 10}, Ablation::kNone, 2, kQuiet);
+  return LearnCortex(clips, {.eta = eta, .passes = 10}, 2, kQuiet);
 }
 
 const Cortex& TracedCortex() {

@@ -1,8 +1,8 @@
 #include <array>
 #include <vector>
 
-#include "core/media/video_reader.h"
 #include "core/media/video/video_writer.h"
+#include "core/media/video_reader.h"
 #include "tests/core/media/fixtures.h"
 
 namespace ventral {

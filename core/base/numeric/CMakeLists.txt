@@ -1,0 +1,1 @@
+ventral_library(numeric TBB::tbb)

@@ -1,0 +1,2 @@
+ventral_library(model ventral_base ventral_cortex)
+target_link_libraries(ventral_model PRIVATE OpenSSL::Crypto)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/cortex/cell.h"
+
+namespace ventral {
+
+inline constexpr int kBlockCells = 16;
+
+// Cells interleaved so that one instruction multiplies four numbers of each with another cell's.
+struct alignas(64) CellBlock {
+  CellBlock();
+
+  // Puts `cell` in a lane. `handicap` is taken off every similarity to it.
+  void Set(int lane, const Cell& cell, int handicap = 0);
+
+  std::array<int8_t, size_t{kCellNumbers} * kBlockCells> numbers{};  // [number / 4][lane][4]
+  std::array<int32_t, kBlockCells> offsets{};
+};
+
+// The similarity to a lane that holds no cell.
+inline constexpr int32_t kNoCell = -1'000'000;
+
+std::vector<CellBlock> PackCells(std::span<const Cell> cells);
+
+}  // namespace ventral

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "core/base/geometry/image_pyramid.h"
+#include "core/recognition/analysis.h"
+#include "core/recognition/presets/realtime_model.h"
+#include "core/recognition/search/cell_pyramid.h"
+
+namespace ventral {
+
+// Reads a picture at each size that its task needs.
+class RealtimeAnalysis final : public Analysis {
+ public:
+  RealtimeAnalysis(const RealtimeModel& model, const cv::Mat& bgr, const Query& query);
+
+  void RunV1() override;
+  void RunV2() override;
+  void RunV4() override;
+  [[nodiscard]] std::vector<Detection> Search(const Index& index) const override;
+  [[nodiscard]] std::vector<LabelScore> Classify(const Index& index) const override;
+  [[nodiscard]] std::shared_ptr<const Activity> Show() const override;
+
+  // What those work from. Ready after RunV4.
+  [[nodiscard]] const ImagePyramid& picture() const { return picture_; }
+  [[nodiscard]] CellPyramid ReadOut() const;
+
+ private:
+  const RealtimeModel& model_;
+  ImagePyramid picture_;
+  std::vector<cv::Size> sizes_;
+  std::vector<Activity> activity_;  // For each size.
+};
+
+}  // namespace ventral

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/recognition/index.h"
+#include "core/recognition/index/cell_index.h"
+#include "core/recognition/presets/realtime_model.h"
+#include "core/recognition/views/known_object.h"
+
+namespace ventral {
+
+// Every view's cells, filed under the model's words.
+class RealtimeIndex final : public Index {
+ public:
+  // A view, by the number that its cells carry.
+  struct NumberedView {
+    int object;
+    const KnownView* view;
+    float vote_weight;  // Keeps views with many cells from outvoting slender ones.
+  };
+
+  RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexContents contents);
+
+  [[nodiscard]] const RealtimeModel& model() const override { return *model_; }
+  [[nodiscard]] std::unique_ptr<Analysis> Analyze(const cv::Mat& bgr,
+                                                  const Query& query) const override;
+
+  [[nodiscard]] const std::vector<NumberedView>& views() const { return views_; }
+  [[nodiscard]] const CellIndex& coarse() const { return coarse_; }
+  [[nodiscard]] const CellIndex& fine() const { return fine_; }
+
+ private:
+  std::shared_ptr<const RealtimeModel> model_;
+  std::vector<NumberedView> views_;
+  CellIndex coarse_;
+  CellIndex fine_;
+};
+
+}  // namespace ventral

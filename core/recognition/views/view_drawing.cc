@@ -1,0 +1,123 @@
+#include "core/recognition/views/view_drawing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "core/base/geometry/sprite.h"
+#include "core/recognition/index/cell_search.h"
+#include "core/recognition/views/backdrop.h"
+
+namespace ventral {
+namespace {
+
+constexpr int kUprightBackdrops = 4;
+constexpr int kTiltedBackdrops = 2;
+constexpr int kTiltedCells = 24;        // A tilt, at most.
+constexpr float kLeastCoverage = 0.4F;  // Of a cell, relative to the best covered one.
+constexpr int kCanvasSide = 256;        // Pixels; more than any drawing of a view needs.
+
+// Dark and light in turn, so that any two of them cancel the sign of the object's edge.
+const cv::Mat& Canvas(int number) {
+  static const std::array<cv::Mat, kUprightBackdrops> canvases = [] {
+    constexpr std::array<double, kUprightBackdrops> kLevels{60, 180, 25, 125};
+    constexpr double kContrast = 0.4;
+    std::array<cv::Mat, kUprightBackdrops> made;
+    for (int i = 0; i < kUprightBackdrops; ++i) {
+      const cv::Mat clutter = GenerateBackdrop({kCanvasSide, kCanvasSide}, i);
+      clutter.convertTo(made[i], CV_8U, kContrast, kLevels[i] - kContrast * cv::mean(clutter)[1]);
+    }
+    return made;
+  }();
+  return canvases[number];
+}
+
+// Cells from the center to the edge of a drawing that holds the outline and a margin of one cell.
+cv::Size HalfGrid(const Silhouette& silhouette, const Pose& to_cells) {
+  constexpr float kMargin = 0.7F;
+  const cv::Rect2f box = silhouette.Box(to_cells);
+  return {cvCeil(std::max(-box.x, box.br().x) + kMargin),
+          cvCeil(std::max(-box.y, box.br().y) + kMargin)};
+}
+
+Cell MeanCell(const std::vector<CellGrid>& grids, int x, int y) {
+  const int count = static_cast<int>(grids.size());
+  std::array<int, kCellNumbers> sums{};
+  for (const CellGrid& grid : grids) {
+    for (int i = 0; i < kCellNumbers; ++i) sums[i] += grid.At(x, y).numbers[i];
+  }
+  Cell mean{};
+  for (int i = 0; i < kCellNumbers; ++i) mean.numbers[i] = (sums[i] + (count - i % 2) / 2) / count;
+  return mean;
+}
+
+void CompareWithModel(const RealtimeModel& model, Pattern& pattern) {
+  const std::vector<const Cell*> cells = CellsOf(pattern);
+  const std::vector<int> chances = model.negatives().Chances(cells);
+  const std::vector<Neighbors> in_words = SearchAll(cells, model.vocabulary().words);
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    const int word = in_words[i].Id(in_words[i].BestLane());
+    pattern[i].chance = chances[i];
+    pattern[i].subword =
+        word * kSubwords + model.vocabulary().CompareSubwords(cells[i], word).BestLane();
+  }
+}
+
+Pattern DrawPattern(const RealtimeModel& model, const Sprite& sprite, const Silhouette& silhouette,
+                    int cells_long, int tilt) {
+  const Pose to_cells = Pose::Similar(cells_long, tilt * kTiltStepDegrees);
+  const cv::Size half = HalfGrid(silhouette, to_cells);
+  const cv::Size pixels = half * 2 * kCellPixels;
+  const cv::Mat drawing = sprite.Draw(Pose::Similar(kCellPixels, 0) * to_cells, pixels);
+  std::vector<CellGrid> grids;
+  for (int i = 0; i < (tilt == 0 ? kUprightBackdrops : kTiltedBackdrops); ++i) {
+    const cv::Mat scene = Canvas(i)(cv::Rect({tilt, tilt}, pixels)).clone();
+    Overlay(drawing, scene);
+    grids.push_back(model.See(scene));
+  }
+
+  cv::Mat_<cv::Vec4b> means;
+  cv::resize(drawing, means, half * 2, 0, 0, cv::INTER_AREA);
+  cv::Mat_<uint8_t> coverage;
+  cv::extractChannel(means, coverage, 3);
+  cv::Mat_<uint8_t> least_around;
+  cv::erode(coverage, least_around, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
+  const double best_coverage = cv::norm(coverage, cv::NORM_INF);
+  Pattern pattern;
+  for (int y = 0; y < means.rows; ++y) {
+    for (int x = 0; x < means.cols; ++x) {
+      if (coverage(y, x) < kLeastCoverage * best_coverage) continue;
+      const cv::Vec4b color = means(y, x);
+      pattern.push_back({.cell = MeanCell(grids, x, y),
+                         .chance = 0,
+                         .subword = 0,
+                         .x = static_cast<int8_t>(x - half.width),
+                         .y = static_cast<int8_t>(y - half.height),
+                         .tilt = static_cast<uint8_t>(tilt),
+                         .on_outline = static_cast<uint8_t>(least_around(y, x) < 128),
+                         .bgra = {color[0], color[1], color[2], color[3]}});
+    }
+  }
+  CompareWithModel(model, pattern);
+  return pattern;
+}
+
+}  // namespace
+
+ViewFeatures DrawViewFeatures(const RealtimeModel& model, const CutOut& view) {
+  ViewFeatures features;
+  features.silhouette = TraceSilhouette(view.mask);
+  const Sprite sprite(view);
+  features.coarse = DrawPattern(model, sprite, features.silhouette, kCoarseCells, 0);
+  features.chance = model.negatives().ChanceOfWhole(features.coarse);
+  features.fine = DrawPattern(model, sprite, features.silhouette, kFineCells, 0);
+  for (int tilt = 1; tilt < kTilts; ++tilt) {
+    Pattern pattern = DrawPattern(model, sprite, features.silhouette, kCoarseCells, tilt);
+    std::ranges::stable_sort(pattern, std::greater(), &StoredCell::Headroom);
+    pattern.resize(std::min<size_t>(pattern.size(), kTiltedCells));
+    features.tilted.insert(features.tilted.end(), pattern.begin(), pattern.end());
+  }
+  return features;
+}
+
+}  // namespace ventral
