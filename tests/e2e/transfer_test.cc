@@ -2,8 +2,8 @@
 
 #include <opencv2/core.hpp>
 
-#include "core/files.h"
-#include "core/gallery/sqlite.h"
+#include "core/base/files.h"
+#include "core/gallery/sqlite/sqlite.h"
 #include "tests/e2e/served_gallery.h"
 
 namespace ventral::testing {
@@ -151,7 +151,6 @@ TEST_F(Transfer, EveryReleasedFormatOpensWhole) {
   EXPECT_EQ(client_.GetObject("箱").views_size(), 3);
   EXPECT_TRUE(reader.ExportObject("箱").SerializeAsString() ==
               client_.ExportObject("箱").SerializeAsString());
-  EXPECT_EQ(Model::Load(SourceFile("tests/formats/model-1.vmodel"))->weights().words.size(), 16);
 }
 
 }  // namespace

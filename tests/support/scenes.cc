@@ -2,9 +2,9 @@
 
 #include <opencv2/core/utility.hpp>
 
-#include "core/learning/solid.h"
-#include "core/media/video_writer.h"
-#include "core/recognition/backdrop.h"
+#include "core/learning/synthesis/solid.h"
+#include "core/media/video/video_writer.h"
+#include "core/recognition/views/backdrop.h"
 
 namespace ventral::testing {
 namespace {
@@ -55,8 +55,9 @@ Addition TurnOfSolid(const std::string& label, uint64_t solid, int views) {
   return addition;
 }
 
-std::shared_ptr<const Model> ShippedModel() {
-  static const std::shared_ptr<const Model> model = Model::Load(VENTRAL_MODEL);
+std::shared_ptr<const RealtimeModel> ShippedModel() {
+  static const auto model =
+      std::dynamic_pointer_cast<const RealtimeModel>(Model::Load(VENTRAL_MODEL));
   return model;
 }
 

@@ -7,7 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/cortex/gabor.h"
-#include "core/recognition/backdrop.h"
+#include "core/recognition/views/backdrop.h"
 #include "tests/support/every_target.h"
 #include "tests/support/scenes.h"
 
@@ -145,7 +145,7 @@ TEST(V1, FormNeuronsIgnoreAnEvenField) {
 }
 
 TEST(Normalization, FollowsItsEquationOnEveryInstructionSet) {
-  const Model& model = *ShippedModel();
+  const RealtimeModel& model = *ShippedModel();
   const HorizontalWeights& horizontal = model.weights().cortex.v2.horizontal;
   const Sheet<float> energies = model.cortex().v2.Energies(model.cortex().v1.Respond(OddPicture()));
   ForEveryTarget([&] {

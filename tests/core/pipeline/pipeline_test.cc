@@ -4,7 +4,7 @@
 #include <future>
 
 #include "core/media/image.h"
-#include "core/pipeline/passage.h"
+#include "core/pipeline/frame_in_flight.h"
 #include "core/recognition/glance.h"
 #include "core/recognition/index_loader.h"
 #include "tests/support/process.h"
@@ -77,6 +77,13 @@ TEST_F(PipelineTest, AnswersAsASingleLookDoesAndTimesEachStage) {
     const StageTimes& t = result.times;
     EXPECT_GT(std::min({t.decode, t.v1, t.v2, t.v4, t.recognize}).count(), 0);
   }
+}
+
+TEST_F(PipelineTest, LeavesOpenCvsThreadsToItsHost) {
+  cv::setNumThreads(2);
+  const Pipeline pipeline({.threads = 1});
+  EXPECT_EQ(cv::getNumThreads(), 2);
+  cv::setNumThreads(0);
 }
 
 TEST_F(PipelineTest, ABadFrameFailsAlone) {

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/recognition/index/cell_block.h"
+
+namespace ventral {
+
+// Writes each query's similarity to every lane of `blocks`, one row a query.
+void CompareCells(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                  int32_t* similarities);
+
+// The most similar cell seen so far in each lane. It always holds the best of all and most of the
+// next best, and unlike a sorted list it is kept without a branch.
+struct alignas(64) Neighbors {
+  Neighbors() { similarities.fill(kNoCell); }
+
+  [[nodiscard]] int Id(int lane) const { return blocks[lane] * kBlockCells + lane; }
+  [[nodiscard]] int BestLane() const {
+    // With the lane in the low bits, a plain maximum finds it without a branch.
+    int32_t best = INT32_MIN;
+    for (int lane = 0; lane < kBlockCells; ++lane)
+      best = std::max(best, similarities[lane] * kBlockCells + lane);
+    return best & (kBlockCells - 1);
+  }
+
+  // As if the blocks that `later` saw had been seen after these.
+  void Merge(const Neighbors later) {
+    for (int lane = 0; lane < kBlockCells; ++lane) {
+      blocks[lane] =
+          later.similarities[lane] > similarities[lane] ? later.blocks[lane] : blocks[lane];
+      similarities[lane] = std::max(similarities[lane], later.similarities[lane]);
+    }
+  }
+
+  std::array<int32_t, kBlockCells> similarities{};
+  std::array<int32_t, kBlockCells> blocks{};
+};
+
+// Updates each query's neighbors with `blocks`, which are numbered from `first_block`.
+// Meanwhile it fetches `upcoming` into the cache: the processor would notice a short run too late.
+void FindNeighbors(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                   int first_block, std::span<Neighbors* const> neighbors,
+                   std::span<const CellBlock> upcoming = {});
+
+// Each query's neighbors among all of `blocks`.
+std::vector<Neighbors> SearchAll(std::span<const Cell* const> queries,
+                                 std::span<const CellBlock> blocks);
+
+}  // namespace ventral
