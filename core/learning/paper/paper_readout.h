@@ -4,7 +4,7 @@
 
 namespace ventral {
 
-// Fills in the signature's mean and projection, and the calibration, from V4's responses along each
+// Fills in the signature's mean and projection, and the verifier, from V4's responses along each
 // turn. The projection keeps V4's main components, and shrinks those that change as objects turn.
 void LearnPaperReadout(const std::vector<std::vector<cv::Mat>>& v4, uint64_t seed,
                        PaperWeights& weights);

@@ -193,7 +193,7 @@ Outcomes Rehearse(const TrainingSet& training_set,
                   const std::shared_ptr<const RealtimeModel>& model, int galleries,
                   int scenes_per_gallery, uint64_t seed, const Progress& progress) {
   std::vector<Outcomes> each(galleries);
-  ForEachSeeded(galleries, seed, "calibration", progress, [&](int number, Random& random) {
+  ForEachSeeded(galleries, seed, "rehearsal", progress, [&](int number, Random& random) {
     each[number] = RehearseGallery(training_set, model, scenes_per_gallery, random);
   });
   Outcomes all;

@@ -30,9 +30,9 @@ TEST(Verifier, RecoversTheOddsThatOutcomesWereDrawnWith) {
     outcome.measurements = {random.Between(10, 16), random.Normal(1)};
     outcome.right = random.Chance(1 / (1 + std::exp(13 - outcome.measurements[0])));
   }
-  const VerifierWeights calibration = LearnVerifier(outcomes, 1);
+  const VerifierWeights verifier = LearnVerifier(outcomes, 1);
   for (const float telling : {11.0F, 13.0F, 15.0F}) {
-    EXPECT_NEAR(LogOdds(calibration, std::array{telling, 0.5F}), telling - 13, 0.2);
+    EXPECT_NEAR(LogOdds(verifier, std::array{telling, 0.5F}), telling - 13, 0.2);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <future>
+#include <opencv2/core/utility.hpp>
 
 #include "core/media/image.h"
 #include "core/pipeline/frame_in_flight.h"

@@ -7,6 +7,7 @@
 #include "core/learning/synthesis/scene.h"
 #include "core/learning/synthesis/solid.h"
 #include "core/recognition/index.h"
+#include "core/recognition/index/cell_index.h"
 #include "core/recognition/verify/alignment.h"
 #include "core/recognition/verify/evidence.h"
 #include "core/recognition/views/backdrop.h"
