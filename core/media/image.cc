@@ -47,8 +47,7 @@ Image DecodeImage(std::string_view bytes, const std::function<int(cv::Size)>& en
   if (bytes.empty()) throw Error(Error::Code::kInvalidArgument, "the image is empty");
   CheckStillBytes(bytes.size());
   const StillFormat* format = IdentifyStill(bytes);
-  if (format == nullptr)
-    throw Error(Error::Code::kInvalidArgument, "the data is not an image in a known format");
+  if (format == nullptr) throw UnreadableStill("the data is not an image in a known format");
   if (format->decode == nullptr) throw UnsupportedStill(format->name);
 
   const StoredStill still = format->decode(bytes, [&](int64_t width, int64_t height) {

@@ -160,7 +160,7 @@ TEST_F(Access, HalfASetupIsRefusedBeyondLoopback) {
     return RunToEnd(flags).err;
   };
   const std::vector<std::string> config = {"--config", keys_ + "server.toml"};
-  EXPECT_THAT(refusal(config), HasSubstr("cannot load the model"));
+  EXPECT_THAT(refusal(config), HasSubstr("cannot read the model"));
   EXPECT_THAT(refusal({"--tls-cert", keys_ + "tls.crt", "--tls-key", keys_ + "tls.key"}),
               HasSubstr("refusing"));
   EXPECT_THAT(refusal({"--manage-token-file", keys_ + "manage.token"}), HasSubstr("need TLS"));

@@ -93,8 +93,9 @@ TEST_F(Limits, WhatIsHiddenUnderTransparentPixelsIsNotFound) {
 
 TEST_F(Limits, TooManyPixelsOrBytesInAFrameAreRefused) {
   v1::RecognizeRequest request;
+  std::string jpeg = EncodeJpeg(cv::Mat::zeros(8, 8, CV_8UC3), 90);
   request.mutable_frame()->set_image(
-      EncodePng(cv::Mat::zeros(8, 8, CV_8U)).replace(16, 8, std::string("\0\1\0\0\0\1\0\0", 8)));
+      jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\x7F\x01\x7F\x01"));
   EXPECT_THAT([&] { (void)client_.Recognize(request); },
               Refuses(kResourceExhausted, "64 megapixels"));
   request.mutable_frame()->mutable_image()->resize(kMaxMessageBytes);

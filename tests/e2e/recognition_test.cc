@@ -83,7 +83,7 @@ TEST_F(Recognition, RefusesBadRequestsWithTheirCauseAndServesOn) {
   expect_refusal("threshold", [](auto& r) { r.mutable_options()->set_threshold(NAN); });
   expect_refusal("min_size", [](auto& r) { r.mutable_options()->set_min_size(1); });
   expect_refusal("region", [](auto& r) {
-    *r.mutable_options()->mutable_region() = ToBox({300, 0, 100, 100});
+    *r.mutable_options()->mutable_region() = ToBox({3000, 0, 100, 100});
   });
   EXPECT_EQ(NameOf(kMug), "mug");
 }

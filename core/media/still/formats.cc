@@ -59,10 +59,12 @@ const StillFormat* IdentifyStill(std::string_view bytes) {
   return nullptr;
 }
 
+Error UnreadableStill(const std::string& cause) {
+  return {Error::Code::kInvalidArgument, cause + "; use JPEG, PNG, HEIC, AVIF, WebP, BMP or TIFF"};
+}
+
 Error UnsupportedStill(std::string_view name) {
-  return {Error::Code::kInvalidArgument,
-          std::string(name) +
-              " images are not supported; use JPEG, PNG, HEIC, AVIF, WebP, BMP or TIFF"};
+  return UnreadableStill(std::string(name) + " images are not supported");
 }
 
 Error DamagedStill(std::string_view name, std::string_view cause) {

@@ -42,6 +42,7 @@ struct StillFormat {
 // By the first 16 bytes. Null for anything but a still.
 const StillFormat* IdentifyStill(std::string_view bytes);
 
+Error UnreadableStill(const std::string& cause);
 Error UnsupportedStill(std::string_view name);
 Error DamagedStill(std::string_view name, std::string_view cause);
 
