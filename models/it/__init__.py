@@ -1,0 +1,1 @@
+"""The recipe that teaches IT. See ../README.md."""
