@@ -69,7 +69,10 @@ def write_coco(file: Path, samples: list[Sample]) -> Path:
     """Takes samples that each have an image of their own. Those without a box mark nothing."""
     labels = sorted({sample.label for sample in samples})
     coco = {
-        "images": [{"id": n, "file_name": str(s.file)} for n, s in enumerate(samples)],
+        "images": [
+            {"id": n, "file_name": str(s.file), "kind": "shown" if s.box else "empty"}
+            for n, s in enumerate(samples)
+        ],
         "categories": [{"id": n, "name": label} for n, label in enumerate(labels)],
         "annotations": [
             {"image_id": n, "category_id": labels.index(s.label), "bbox": s.box}

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import protocols
-from peers import networks, sift, sift_scenes
+from peers import dense, networks, scenes, sift
 from protocols import Sample
 
 NETWORKS = {"resnet18": networks.resnet, "dinov2-small": networks.dinov2}
-SCENE_SETS = ("desk", "turntable")
-SETS = ("grocery", *SCENE_SETS, "coil-100")
+SCENE_SETS = ("belongings", "drinks", "table-top", "covers", "desk", "turntable")
+SETS = (*SCENE_SETS, "grocery", "coil-100")
 COIL_STRIDE = 17  # Shares no factor with an object's 72 views, so every angle is tested as often.
 
 
@@ -23,16 +23,25 @@ def splits(
     if name == "coil-100":
         for views in protocols.COIL_VIEWS:
             yield f"{name}, {views} views", *protocols.coil_split(data, views, COIL_STRIDE)
-    elif name == "grocery":
+    elif name in ("grocery", "covers"):
         enrolled = protocols.folder_samples(folder / "enroll")
         yield name, enrolled, protocols.folder_samples(folder / "test")
     else:
-        enrolled = (
-            protocols.coco_samples(folder / "enroll.json")
-            if name == "desk"
-            else list(protocols.turntable_samples(data, scratch))
-        )
+        if name == "turntable":
+            enrolled = list(protocols.turntable_samples(data, scratch))
+        elif name == "table-top":
+            enrolled = protocols.folder_samples(folder / "enroll")
+        else:
+            enrolled = protocols.coco_samples(folder / "enroll.json")
         yield name, enrolled, protocols.coco_samples(folder / "truth.json")
+
+
+def detectors(peer: str, enrolled: list[Sample], data: Path) -> Iterator[tuple[str, scenes.Detect]]:
+    if peer == "sift":
+        yield "whole", sift.Matcher(enrolled).detect
+        yield "cut out", sift.Matcher(enrolled, cut_out=True).detect
+    else:
+        yield "cut out", dense.Matcher(enrolled, data).detect
 
 
 def show(title: str, figures: dict[str, float]) -> None:
@@ -43,22 +52,27 @@ def show(title: str, figures: dict[str, float]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run peers", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds a folder for each set")
-    parser.add_argument("peer", choices=["sift", *NETWORKS])
+    parser.add_argument("peer", choices=["sift", "dense-resnet18", *NETWORKS])
     parser.add_argument("sets", nargs="*", help=f"any of {', '.join(SETS)}; the default is all")
     arguments = parser.parse_args()
-    if unknown := set(arguments.sets) - set(SETS):
-        parser.error(f"no such set: {', '.join(sorted(unknown))}")
 
     network = NETWORKS.get(arguments.peer)
     top_1 = networks.NearestView(network()).top_1 if network else sift.top_1
-    for name in arguments.sets or SETS:
+    known = SCENE_SETS if arguments.peer == "dense-resnet18" else SETS
+    if unknown := set(arguments.sets) - set(known):
+        parser.error(f"no such set for this peer: {', '.join(sorted(unknown))}")
+    for name in arguments.sets or known:
         with tempfile.TemporaryDirectory(prefix="ventral-peers-") as scratch:
             for title, enrolled, tests in splits(name, arguments.data, Path(scratch)):
                 if network or name not in SCENE_SETS:
                     show(f"{title}, {len(tests)} tests", top_1(enrolled, tests))
                     continue
-                truth = arguments.data / name / "truth.json"
-                for variant, figures in sift_scenes.measure(enrolled, truth).items():
+                for variant, detect in detectors(arguments.peer, enrolled, arguments.data):
+                    figures = (
+                        scenes.measure_labels(detect, tests)
+                        if name == "covers"
+                        else scenes.measure_boxes(detect, arguments.data / name / "truth.json")
+                    )
                     show(f"{title}, {variant}", figures)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
+from peers.scenes import Found, strongest
 from protocols import Box, Sample
 
 CONTRAST = 0.02  # Half of OpenCV's default, so that plain objects get keypoints too.
@@ -22,7 +23,8 @@ LEAST_INLIERS = 3  # Any two matches fit a similarity.
 VIEWS_VERIFIED = 30  # Those with the most matches.
 TOLERANCE_PIXELS = 5.0
 SCALES = (0.2, 5.0)  # Beyond these, a fit has collapsed onto a point.
-SAME_PLACE = 0.3  # The IoU above which only the stronger of two detections stays.
+WHITE = 245  # A picture with no box is cut from a backdrop that is at least this bright.
+LEAST_FLAT_INLIERS = 8  # Any four matches fit a homography, and a few more by chance.
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,6 @@ class Keypoints:
     places: NDArray[np.float32]
     descriptors: NDArray[np.float32]
     corners: NDArray[np.float32]  # Of the object's box, or of the whole picture.
-
-
-@dataclass(frozen=True)
-class Found:
-    label: str
-    box: Box
-    inliers: int
 
 
 def describe(picture: MatLike, box: Box | None = None, mask: MatLike | None = None) -> Keypoints:
@@ -47,7 +42,7 @@ def describe(picture: MatLike, box: Box | None = None, mask: MatLike | None = No
     return Keypoints(
         np.array([point.pt for point in points], np.float32).reshape(-1, 2),
         np.sqrt(descriptors / descriptors.sum(axis=1, keepdims=True)),
-        np.array([(x + a, y + b) for a in (0, width) for b in (0, height)], np.float32),
+        np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)], np.float32),
     )
 
 
@@ -62,16 +57,40 @@ def grab_cut(picture: MatLike, box: Box) -> MatLike:
     return cv2.resize(mask, (picture.shape[1], picture.shape[0]))
 
 
+def not_white(picture: MatLike) -> MatLike:
+    return np.asarray(picture.min(axis=2) < WHITE, np.uint8)
+
+
+def surroundings(sample: Sample) -> tuple[MatLike, Box]:
+    """A part of the picture, and the object's box in it."""
+    picture = sample.read()
+    x, y, width, height = sample.box or cv2.boundingRect(not_white(picture))
+    left, top = max(0, x - CONTEXT_PIXELS), max(0, y - CONTEXT_PIXELS)
+    part = picture[top : y + height + CONTEXT_PIXELS, left : x + width + CONTEXT_PIXELS]
+    return part, (x - left, y - top, width, height)
+
+
+def box_mask(picture: MatLike, box: Box) -> MatLike:
+    return cv2.rectangle(np.zeros(picture.shape[:2], np.uint8), box, (1,), cv2.FILLED)
+
+
+def cut_out_of(sample: Sample) -> tuple[MatLike, MatLike]:
+    """That part, and the object's mask: the whole box, where GrabCut loses most of it."""
+    picture, box = surroundings(sample)
+    if sample.box is None:
+        hull = cv2.convexHull(cv2.findNonZero(not_white(picture)))
+        return picture, cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.uint8), hull, (1,))
+    whole = box_mask(picture, box)
+    mask = cv2.bitwise_and(grab_cut(picture, box), whole)
+    return picture, mask if mask.sum() * 4 > whole.sum() else whole
+
+
 @cache
 def describe_sample(sample: Sample, cut_out: bool = False) -> Keypoints:
-    if sample.box is None:
+    if sample.box is None and not cut_out:
         return describe(sample.read())
-    x, y, width, height = sample.box
-    left, top = max(0, x - CONTEXT_PIXELS), max(0, y - CONTEXT_PIXELS)
-    picture = sample.read()[top : y + height + CONTEXT_PIXELS, left : x + width + CONTEXT_PIXELS]
-    box = (x - left, y - top, width, height)
-    whole = cv2.rectangle(np.zeros(picture.shape[:2], np.uint8), box, (1,), cv2.FILLED)
-    return describe(picture, box, grab_cut(picture, box) if cut_out else whole)
+    picture, box = surroundings(sample)
+    return describe(picture, box, cut_out_of(sample)[1] if cut_out else box_mask(picture, box))
 
 
 class Matcher:
@@ -104,27 +123,41 @@ class Matcher:
             matches[self._view_of[stored]].append((self._places[stored], frame.places[point]))
         best = sorted(matches, key=lambda view: -len(matches[view]))[:VIEWS_VERIFIED]
         found = [fit for view in best if (fit := self._verify(view, np.array(matches[view])))]
-        return sorted(found, key=lambda fit: (-fit.inliers, -votes[fit.label])), votes
+        return sorted(found, key=lambda fit: (-fit.score, -votes[fit.label])), votes
 
     def _verify(self, view: int, pairs: NDArray[np.float32]) -> Found | None:
+        """By a similarity, or by a homography where that explains more of the matches."""
         if len(pairs) < LEAST_INLIERS:
             return None
         stored, seen = pairs[:, 0].copy(), pairs[:, 1].copy()
-        pose, fits = cv2.estimateAffinePartial2D(
+        corners = self._views[view].corners
+
+        def judge(warp: MatLike, fits: MatLike, least: int) -> Found | None:
+            moved = cv2.perspectiveTransform(corners[None], warp)[0]
+            scale = np.sqrt(max(0, cv2.contourArea(moved, True) / cv2.contourArea(corners, True)))
+            # SIFT repeats a place for each of its orientations, which is no further evidence.
+            inliers = min(len(np.unique(side[fits.ravel() > 0], axis=0)) for side in (stored, seen))
+            if inliers < least or not (
+                SCALES[0] < scale < SCALES[1] and cv2.isContourConvex(moved)
+            ):
+                return None
+            x, y, width, height = cv2.boundingRect(moved)
+            return Found(self._labels[view], (x, y, width, height), inliers)
+
+        found = []
+        warp, fits = cv2.estimateAffinePartial2D(
             stored, seen, method=cv2.RANSAC, ransacReprojThreshold=TOLERANCE_PIXELS
         )
-        if pose is None or not SCALES[0] < np.hypot(*pose[0, :2]) < SCALES[1]:
-            return None
-        # SIFT repeats a place for each of its orientations, which is no further evidence.
-        inliers = min(len(np.unique(side[fits.ravel() > 0], axis=0)) for side in (stored, seen))
-        x, y, width, height = cv2.boundingRect(cv2.transform(self._views[view].corners[None], pose))
-        found = Found(self._labels[view], (x, y, width, height), inliers)
-        return found if inliers >= LEAST_INLIERS else None
+        if warp is not None:
+            found.append(judge(np.vstack([warp, [0, 0, 1]]), fits, LEAST_INLIERS))
+        if len(pairs) >= LEAST_FLAT_INLIERS:
+            warp, fits = cv2.findHomography(stored, seen, cv2.USAC_MAGSAC, TOLERANCE_PIXELS)
+            if warp is not None:
+                found.append(judge(warp, fits, LEAST_FLAT_INLIERS))
+        return max(filter(None, found), key=lambda fit: fit.score, default=None)
 
-    def detect(self, frame: Keypoints) -> list[Found]:
-        found = self.search(frame)[0]
-        kept = cv2.dnn.NMSBoxes([f.box for f in found], [f.inliers for f in found], 0, SAME_PLACE)
-        return [found[index] for index in kept]
+    def detect(self, frame: MatLike) -> list[Found]:
+        return strongest(self.search(describe(frame))[0])
 
 
 def top_1(enrolled: list[Sample], tests: list[Sample]) -> dict[str, float]:
