@@ -25,11 +25,13 @@ struct Cell {
 // In the steps of its numbers.
 float Length(const Cell& cell);
 
-// A picture's cells, row by row.
+// A picture's cells, row by row. IT's have twice the numbers: each is a Cell and a tail, which
+// together have unit length, and whose similarities add up.
 struct CellGrid {
   int columns = 0;
   int rows = 0;
   std::vector<Cell> cells;
+  std::vector<Cell> tails = {};
 
   [[nodiscard]] const Cell& At(int x, int y) const { return cells[y * columns + x]; }
 };

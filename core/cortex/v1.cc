@@ -65,20 +65,19 @@ V1::V1(HorizontalWeights horizontal)
     : filters_(V1Filters(), kBatchStep * kPlacesPerColumn, kBatchColumns * kPlacesPerColumn),
       horizontal_(std::move(horizontal)) {}
 
-Sheet<float> V1::Energies(const cv::Mat& bgr) const {
+void V1::Filter(const cv::Mat& bgr, const auto& take) const {
   constexpr int kReach = kV1FilterSide / 2 - 1;
   cv::Mat gray;
   cv::cvtColor(bgr, gray, cv::COLOR_BGR2GRAY);
   cv::copyMakeBorder(gray, gray, kReach, kReach, kReach, kReach, cv::BORDER_REPLICATE);
   const size_t pitch = gray.step;
 
-  Sheet<float> energies(bgr.cols / kV1Stride, bgr.rows / kV1Stride, kFormNeurons);
   alignas(64)
       std::array<std::array<uint8_t, kFilterPixels>, size_t{kBatchColumns} * kPlacesPerColumn>
           fields;
   alignas(64) std::array<std::array<float, kV1Neurons>, fields.size()> responses;
   ForEachBatch(
-      energies.width(), energies.height(),
+      bgr.cols / kV1Stride, bgr.rows / kV1Stride,
       [&](int slot, int x, int y) {
         const uint8_t* corner = gray.ptr(y * kV1Stride, x * kV1Stride);
 #pragma GCC unroll 4
@@ -94,10 +93,31 @@ Sheet<float> V1::Energies(const cv::Mat& bgr) const {
         filters_.Apply(fields[0].data(), size * kPlacesPerColumn, responses[0].data());
       },
       [&](size_t slot, int x, int y, int count) {
-        PoolQuadrature(responses[slot * kPlacesPerColumn].data(), count, kPlacesPerColumn,
-                       energies.At(x, y));
+        take(responses[slot * kPlacesPerColumn].data(), x, y, count);
       });
+}
+
+Sheet<float> V1::Energies(const cv::Mat& bgr) const {
+  Sheet<float> energies(bgr.cols / kV1Stride, bgr.rows / kV1Stride, kFormNeurons);
+  Filter(bgr, [&](const float* responses, int x, int y, int count) {
+    PoolQuadrature(responses, count, kPlacesPerColumn, energies.At(x, y));
+  });
   return energies;
+}
+
+Sheet<uint8_t> V1::SimpleCells(const cv::Mat& bgr) const {
+  Sheet<float> filtered(bgr.cols / 2, bgr.rows / 2, kV1Neurons);
+  Filter(bgr, [&](const float* responses, int x, int y, int count) {
+    constexpr size_t kPair = size_t{2} * kV1Neurons;
+    for (int i = 0; i < 2 * count; ++i, responses += kPair) {
+      std::memcpy(filtered.At(2 * (x + i / 2), 2 * y + i % 2), responses, kPair * sizeof(float));
+    }
+  });
+  cv::Mat colors;
+  cv::resize(bgr, colors, bgr.size() / 2, 0, 0, cv::INTER_AREA);
+  Sheet<uint8_t> output(filtered.width(), filtered.height(), kSimpleCells);
+  RespondInPhase(filtered, colors, kV1Gain, output);
+  return output;
 }
 
 Sheet<uint8_t> V1::Respond(const cv::Mat& bgr) const {

@@ -49,8 +49,7 @@ struct Addition {
   std::vector<NewView> views;
   std::string model_hash;
   std::string key;  // If not empty, a later addition with the same key changes nothing,
-  std::string input_digest =
-      "";                 // and is refused if this differs. It stands for the views' source.
+  std::string input_digest = {};  // and is refused if this differs. It stands for their source.
   bool verbatim = false;  // Restores `label` as it is spelled, beside any that look the same.
 };
 

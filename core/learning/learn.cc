@@ -7,6 +7,7 @@
 #include "core/learning/readout/readout_learning.h"
 #include "core/learning/readout/vocabulary_learning.h"
 #include "core/learning/verifier/verifier_learning.h"
+#include "core/model/shipped_weights.h"
 
 namespace ventral {
 namespace {
@@ -16,7 +17,8 @@ constexpr int kClips = 2000;
 constexpr int kReadoutObjects = 24'000;
 constexpr int kReadoutSteps = 5000;
 constexpr int kVocabularyScenes = 2000;
-constexpr int kGalleries = 20;
+constexpr int kFirstGalleries = 2;
+constexpr int kGalleries = 40;
 constexpr int kScenesPerGallery = 150;
 
 }  // namespace
@@ -43,11 +45,16 @@ Weights LearnRealtime(const TrainingSet& training_set, const LearningOptions& op
     weights.readout = LearnReadout(pairs, scaled(kReadoutSteps), random.Seed(), progress);
   }
   LearnVocabulary(training_set, scaled(kVocabularyScenes), random.Seed(), progress, weights);
-  const Outcomes outcomes =
-      Rehearse(training_set, std::make_shared<const RealtimeModel>(weights, ""),
-               scaled(kGalleries, 0.5F), scaled(kScenesPerGallery, 0.5F), random.Seed(), progress);
-  weights.match = LearnVerifier(outcomes.matches, random.Seed());
-  weights.ranking = LearnVerifier(outcomes.rankings, random.Seed());
+  weights.it = options.it ? *options.it : ShippedWeights().it;
+  LearnItNegatives(training_set, scaled(kVocabularyScenes), random.Seed(), progress, weights);
+  // The verifiers choose what is looked at next, and so what they will be asked. A short rehearsal
+  // without them gives a first set, with which the long one meets the cases that really come up.
+  for (const int galleries : {kFirstGalleries, kGalleries}) {
+    const Outcomes outcomes =
+        Rehearse(training_set, std::make_shared<const RealtimeModel>(weights, ""),
+                 scaled(galleries, 0.5F), scaled(kScenesPerGallery, 0.5F), random.Seed(), progress);
+    weights.verifiers = LearnVerifiers(outcomes, random.Seed());
+  }
   return weights;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "core/learning/areas/bottom_up_learning.h"
 #include "core/learning/progress.h"
@@ -17,6 +18,7 @@ struct LearningOptions {
   uint64_t seed = 1;  // The same seed and training set give the same weights on the same processor.
   float effort = 1;   // Scales every stage's examples, and with them time and memory.
   TraceOptions trace;
+  std::optional<ItWeights> it;  // The shipped model's if unset.
   Progress progress = [](std::string_view /*stage*/, double /*fraction*/) {};
 };
 

@@ -10,6 +10,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/bytes.h"
+#include "core/model/shipped_weights.h"
 
 namespace ventral {
 namespace {
@@ -59,8 +60,27 @@ bool Fits(const CellThresholds& t) {
   const auto is_share = [](float value) { return std::abs(value) <= 1; };
   return std::ranges::all_of(
       std::array{t.outline_bonus / kSameCell, t.least_vote / kSameCell, t.least_support / kSameCell,
-                 t.least_coarse_fit, t.clear_coarse_fit, t.unrelated, t.no_position, t.no_pull},
+                 t.unrelated, t.no_position, t.no_pull},
       is_share);
+}
+
+bool Fits(const ItWeights& it) {
+  int below = kSimpleCells;
+  for (size_t i = 0; i < kItLayers.size(); ++i) {
+    if (!Fits(it.layers[i], kFieldSide * kFieldSide * below, kItLayers[i].neurons)) return false;
+    below = kItLayers[i].neurons;
+  }
+  return Fits(it.hidden, kItReadoutInputs, kItHiddenNeurons) &&
+         Fits(it.output, kItHiddenNeurons, size_t{2} * kCellNumbers);
+}
+
+bool AreWholeScenes(size_t cells) {
+  return cells > 0 && cells % (size_t{kNegativeSide} * kNegativeSide) == 0;
+}
+
+bool Fits(const Verifiers& v) {
+  return Fits(v.coarse, kPlaceMeasurements) && Fits(v.it, kMatchMeasurements) &&
+         Fits(v.fine, kMatchMeasurements) && Fits(v.ranking, kRankingMeasurements);
 }
 
 bool Fits(const Weights& w) {
@@ -70,10 +90,8 @@ bool Fits(const Weights& w) {
          Fits(w.readout.hidden, kReadoutInputs, hidden) &&
          Fits(w.readout.output, hidden, kCellNumbers) && w.words.size() >= kSubwords &&
          w.subwords.size() == w.words.size() * kSubwords && w.subwords.size() <= kMaxSubwords &&
-         !w.negatives.empty() &&
-         w.negatives.size() % (size_t{kNegativeSide} * kNegativeSide) == 0 &&
-         Fits(w.match, kMatchMeasurements) && Fits(w.ranking, kRankingMeasurements) &&
-         Fits(w.thresholds);
+         AreWholeScenes(w.negatives.size()) && Fits(w.it) &&
+         AreWholeScenes(w.it_negatives.size()) && Fits(w.verifiers) && Fits(w.thresholds);
 }
 
 bool Fits(const std::vector<float>& values, size_t rows, size_t columns) {
@@ -98,16 +116,18 @@ bool Fits(const PaperCortex& w) {
 
 bool Fits(const PaperWeights& w) { return Fits(w.cortex) && Fits(w.ranking, kPaperMeasurements); }
 
-// Format 1 had no thresholds. Its cells were made for those that are now the defaults.
+// Format 1 had no IT, and so its verifiers weighed other measurements. It keeps its areas, cells
+// and words, and gets the rest from the shipped model.
 Weights ReadFormat1(ByteReader& reader) {
-  Weights w;
-  reader(w.cortex, w.readout, w.words, w.subwords, w.negatives, w.match, w.ranking);
+  Weights w = ShippedWeights();
+  VerifierWeights unused;
+  reader(w.cortex, w.readout, w.words, w.subwords, w.negatives, unused, unused);
   return w;
 }
 
 template <typename Preset>
 Preset Read(ByteReader& reader) {
-  Preset weights;
+  Preset weights{};
   reader(weights);
   return weights;
 }
@@ -149,6 +169,16 @@ AnyWeights DecodeModel(std::string_view bytes) {
   if (preset == 0)
     return Checked(version == 1 ? ReadFormat1(reader) : Read<Weights>(reader), reader);
   return Checked(Read<PaperWeights>(reader), reader);
+}
+
+bool IsCurrentFormat(std::string_view bytes) {
+  ByteReader reader(bytes.substr(kMagic.size()));
+  return Read<uint32_t>(reader) == kFormatVersion;
+}
+
+ItWeights DecodeIt(std::string_view bytes) {
+  ByteReader reader(bytes);
+  return Checked(Read<ItWeights>(reader), reader);
 }
 
 std::string ModelHash(std::string_view bytes) {

@@ -19,6 +19,12 @@ std::string EncodeModel(const AnyWeights& weights);
 // program can run.
 AnyWeights DecodeModel(std::string_view bytes);
 
+// Of bytes that DecodeModel accepts.
+bool IsCurrentFormat(std::string_view bytes);
+
+// The weights that models/it writes. Throws Error (kDataLoss) unless they have IT's shape.
+ItWeights DecodeIt(std::string_view bytes);
+
 // The checksum that ends a model file, in hex.
 std::string ModelHash(std::string_view bytes);
 

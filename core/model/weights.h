@@ -5,14 +5,17 @@
 
 #include "core/cortex/cell.h"
 #include "core/cortex/cortex.h"
+#include "core/cortex/it.h"
 #include "core/cortex/paper/paper.h"
 #include "core/cortex/readout.h"
+#include "core/model/packed_cell.h"
 
 namespace ventral {
 
 // How many measurements each verifier takes. Their structs, in recognition, are held to these.
-inline constexpr int kMatchMeasurements = 28;
-inline constexpr int kRankingMeasurements = kMatchMeasurements + 3;
+inline constexpr int kMatchMeasurements = 19;
+inline constexpr int kPlaceMeasurements = kMatchMeasurements + 4;
+inline constexpr int kRankingMeasurements = kMatchMeasurements + 4;
 inline constexpr int kPaperMeasurements = 2;
 
 inline constexpr int kSubwords = 16;      // Of each word.
@@ -34,29 +37,41 @@ struct CellThresholds {
   // A cell on the outline is half background and never matches fully, and a slender object has no
   // others.
   int32_t outline_bonus = 400;
-  int32_t least_vote = 200;
+  int32_t least_vote = 900;
   int32_t least_support = 1400;
-  float least_coarse_fit = 0.1F;  // A place that fits worse is never accepted.
-  float clear_coarse_fit = 0.3F;  // One that fits this well is nearly always right.
-  float unrelated = -0.3F;        // About what an unrelated cell gets.
-  float no_position = -0.45F;     // Such a match says nothing of where a cell lies.
-  float no_pull = -0.1F;          // A cell that matches worse does not move an alignment.
+  float unrelated = -0.3F;     // About what an unrelated cell gets.
+  float no_position = -0.45F;  // Such a match says nothing of where a cell lies.
+  float no_pull = -0.1F;       // A cell that matches worse does not move an alignment.
+};
+
+// Whether a view is really there, after each look at a place.
+struct Verifiers {
+  VerifierWeights coarse;
+  VerifierWeights it;
+  VerifierWeights fine;
+  VerifierWeights ranking;  // Whether the first label of a ranking is right.
+
+  static void Fields(auto& self, auto& visit) {
+    visit(self.coarse, self.it, self.fine, self.ranking);
+  }
 };
 
 // Everything that `realtime` learns.
 struct Weights {
   CortexWeights cortex;
   ReadoutWeights readout;
-  std::vector<Cell> words;      // Cluster centers, under which stored cells are filed.
-  std::vector<Cell> subwords;   // For each word, finer centers that divide its cells.
-  std::vector<Cell> negatives;  // Scenes of clutter and other things, to measure chance matches on.
-  VerifierWeights match;        // Whether a verified view is really there.
-  VerifierWeights ranking;      // Whether the first label of a ranking is right.
+  std::vector<Cell> words;     // Cluster centers, under which stored cells are filed.
+  std::vector<Cell> subwords;  // For each word, finer centers that divide its cells.
+  // Square scenes of clutter and other things, row by row, to measure chance matches on.
+  std::vector<Cell> negatives;
+  ItWeights it;
+  std::vector<PackedCell> it_negatives;
+  Verifiers verifiers;
   CellThresholds thresholds;
 
   static void Fields(auto& self, auto& visit) {
-    visit(self.cortex, self.readout, self.words, self.subwords, self.negatives, self.match,
-          self.ranking, self.thresholds);
+    visit(self.cortex, self.readout, self.words, self.subwords, self.negatives, self.it,
+          self.it_negatives, self.verifiers, self.thresholds);
   }
 };
 

@@ -30,9 +30,11 @@ Answer RestoreAnswer(Answer answer, cv::Size full, cv::Size reduced) {
     return cv::Point(int64_t{point.x} * full.width / reduced.width,
                      int64_t{point.y} * full.height / reduced.height);
   };
-  for (Detection& detection : answer.detections) {
-    detection.box = {restore(detection.box.tl()), restore(detection.box.br())};
-  }
+  const auto restore_boxes = [&](auto& found) {
+    for (auto& one : found) one.box = {restore(one.box.tl()), restore(one.box.br())};
+  };
+  restore_boxes(answer.detections);
+  restore_boxes(answer.candidates);
   return answer;
 }
 

@@ -20,8 +20,8 @@ class Analysis {
   virtual void RunV2() = 0;
   virtual void RunV4() = 0;
 
-  // Best first, at any score.
-  [[nodiscard]] virtual std::vector<Detection> Search(const Index& index) const = 0;
+  // Best first, at any score. A search fills in the detections, and any candidates.
+  [[nodiscard]] virtual Answer Search(const Index& index) const = 0;
   [[nodiscard]] virtual std::vector<LabelScore> Classify(const Index& index) const = 0;
   // For display. Null if there is nothing to show.
   [[nodiscard]] virtual std::shared_ptr<const Activity> Show() const = 0;

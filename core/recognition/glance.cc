@@ -63,7 +63,10 @@ Answer Glance::Conclude(const Index& index) const {
     answer.known = !unwanted(answer.ranking[0]) && answer.ranking[0].score >= query_.threshold;
     std::erase_if(answer.ranking, unwanted);
   } else {
-    answer.detections = analysis_->Search(index);
+    Answer found = analysis_->Search(index);
+    answer.detections = std::move(found.detections);
+    answer.candidates = std::move(found.candidates);
+    for (CandidatePlace& candidate : answer.candidates) candidate.box += region_.tl();
     std::erase_if(answer.detections, [&](const Detection& detection) {
       return unwanted(detection) || detection.score < query_.threshold;
     });

@@ -14,8 +14,10 @@ std::shared_ptr<const Model> Model::Load(const std::filesystem::path& path) {
   AnyWeights weights = Concerning("cannot load " + name, [&] { return DecodeModel(bytes); });
   if (auto* paper = std::get_if<PaperWeights>(&weights))
     return MakePaperModel(std::move(*paper), ModelHash(bytes));
+  // An older format takes parts of the shipped model, on which its cached features depend too.
+  std::string hash = IsCurrentFormat(bytes) ? ModelHash(bytes) : ModelHash(EncodeModel(weights));
   return std::make_shared<const RealtimeModel>(std::get<Weights>(std::move(weights)),
-                                               ModelHash(bytes));
+                                               std::move(hash));
 }
 
 }  // namespace ventral

@@ -32,7 +32,8 @@ struct Query {
   std::optional<int> min_size;
   // Report only these, or all if empty. The others still compete, so a look-alike is not misnamed.
   std::vector<std::string> labels;
-  bool activity = false;  // Also return what the areas did, for display.
+  bool activity = false;    // Also return what the areas did, for display.
+  bool candidates = false;  // Also return every place that was considered, to explain a miss.
 };
 
 struct LabelScore {
@@ -62,11 +63,19 @@ struct Detection {
   std::optional<Track> track = std::nullopt;
 };
 
+// A place that the search proposed, as verification left it.
+struct CandidatePlace {
+  std::string label;
+  cv::Rect box;
+  bool examined = false;  // It got more than a coarse look.
+};
+
 struct Answer {
   std::vector<Detection> detections;  // kRecognize: best first.
   std::vector<LabelScore> ranking;    // kClassify: best first.
   bool known = false;                 // kClassify: whether the best label reaches the threshold.
   std::shared_ptr<const Activity> activity = nullptr;  // At one scale, if asked for.
+  std::vector<CandidatePlace> candidates = {};         // If asked for.
 };
 
 }  // namespace ventral

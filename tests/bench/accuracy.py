@@ -16,11 +16,16 @@ import demo
 import desk
 import grocery
 import handheld
+import real_places
 import tracking
 import turntable
 from harness import Figure
 
 SETS: dict[str, Callable[[Path], Iterator[Figure]]] = {
+    "belongings": real_places.measure_belongings,
+    "drinks": real_places.measure_drinks,
+    "table-top": real_places.measure_table_top,
+    "covers": real_places.measure_covers,
     "coil-100": coil.measure,
     "turntable": turntable.measure,
     "cut-outs": turntable.measure_cut_outs,

@@ -6,6 +6,7 @@ from pathlib import Path
 from harness import Figure, empty_gallery
 
 LEAST_ACCURACY = 0.88
+MOST_WRONG = 0.01
 
 
 def measure(data: Path) -> Iterator[Figure]:
@@ -13,3 +14,6 @@ def measure(data: Path) -> Iterator[Figure]:
         gallery.train("import", data / "grocery/enroll")
         score = gallery.evaluate("grocery", data / "grocery/test")
     yield Figure("grocery: accuracy", score["accuracy"], LEAST_ACCURACY)
+    wrong = score["false_alarms"] / score["images"]
+    yield Figure("grocery: share with a wrong label and `known` set", wrong, at_most=MOST_WRONG)
+    yield Figure("grocery: share with the right label and `known` set", score["recall"])

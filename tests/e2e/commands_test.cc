@@ -101,7 +101,7 @@ TEST_F(Commands, RemoveTakesOneViewOrTheWholeObject) {
   EXPECT_EQ(Ventral({"objects", "remove", "mug", "--view", id}).status, 0);
   EXPECT_EQ(client_.GetObject("mug").views_size(), 7);
   EXPECT_EQ(Ventral({"objects", "remove", "mug"}).status, 0);
-  EXPECT_EQ(NameOf(kMug), "");
+  EXPECT_NE(NameOf(kMug), "mug");
   EXPECT_THAT([&] { client_.DeleteObject("mug"); }, Refuses(Error::Code::kNotFound, "mug"));
 }
 

@@ -23,6 +23,7 @@ struct LearnArguments {
   std::string preset = "realtime";
   std::string out;
   std::optional<std::string> picture;
+  std::optional<std::string> it;
   std::vector<std::string> inputs;
   LearningOptions options;
 };
@@ -38,8 +39,12 @@ void RequireFolderOf(const std::filesystem::path& file) {
 
 void RunLearn(LearnArguments a) {
   const bool paper = a.preset == "paper";
-  if (paper && a.picture)
-    throw Error(Error::Code::kInvalidArgument, "--picture is for the realtime preset");
+  if (paper && (a.picture || a.it))
+    throw Error(Error::Code::kInvalidArgument, "--picture and --it are for the realtime preset");
+  if (a.it) {
+    const std::string bytes = ReadFile(*a.it);
+    a.options.it = Concerning("cannot load IT from " + *a.it, [&] { return DecodeIt(bytes); });
+  }
   RequireFolderOf(a.out);
   if (a.picture) RequireFolderOf(*a.picture);
   a.options.progress = ProgressBar();
@@ -47,6 +52,7 @@ void RunLearn(LearnArguments a) {
   std::vector<std::filesystem::path> read = files.backdrops;
   for (const auto& sequence : files.sequences)
     read.insert(read.end(), sequence.begin(), sequence.end());
+  if (a.it) read.emplace_back(*a.it);
   RefuseToOverwrite("--out", a.out, read);
   read.emplace_back(a.out);
   if (a.picture) RefuseToOverwrite("--picture", *a.picture, read);
@@ -83,6 +89,7 @@ void AddLearnCommand(CLI::App& app) {
       ->capture_default_str();
   command->add_option("--picture", a->picture,
                       "Also draw the learned filters, as a PNG or JPEG file");
+  command->add_option("--it", a->it, "Newly taught weights for IT (default: the shipped model's)");
   command->callback([a] { RunLearn(*a); });
 }
 

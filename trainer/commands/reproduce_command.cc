@@ -9,6 +9,7 @@
 #include "core/media/input.h"
 #include "core/recognition/presets/paper_model.h"
 #include "trainer/commands/progress_bar.h"
+#include "trainer/data_sets/coco.h"
 #include "trainer/data_sets/test_set.h"
 #include "trainer/data_sets/training_set_reader.h"
 #include "trainer/reproduction/tables.h"
@@ -19,7 +20,7 @@ namespace {
 struct ReproduceArguments {
   std::string coil;
   std::optional<std::string> six_objects;
-  std::optional<std::string> turntable;
+  std::vector<std::string> scenes;
   std::optional<std::string> model;
   std::optional<std::string> paper_model;
   std::vector<std::string> training_set;
@@ -67,17 +68,34 @@ void CompareWithPaper(const ReproduceArguments& a, const PicturesByLabel& turns)
   }
 }
 
-void Ablate(const ReproduceArguments& a, const PicturesByLabel& turns) {
-  const std::filesystem::path turntable = a.turntable.value_or(a.Beside("turntable"));
-  AblationData data{{}, turns, {}, ListCocoTests(turntable / "truth.json", turntable).trials};
-  for (const std::filesystem::path& video : ListMedia(turntable / "enroll"))
-    data.videos[video.stem()] = {video};
+SceneSet ReadSceneSet(const std::filesystem::path& folder) {
+  InputsByLabel inputs;
+  if (std::filesystem::exists(folder / "enroll.json")) {
+    for (const CocoImage& image : ReadCoco(folder / "enroll.json", folder)) {
+      for (const CocoBox& marked : image.boxes) {
+        if (!marked.crowd) inputs[marked.label].push_back({image.file, marked.box});
+      }
+    }
+  } else {
+    for (const std::filesystem::path& video : ListMedia(folder / "enroll"))
+      inputs[video.stem()].push_back({video, std::nullopt});
+  }
+  return {folder.filename(), CutOutInputs(inputs),
+          ListCocoTests(folder / "truth.json", folder).trials};
+}
+
+void Ablate(const ReproduceArguments& a) {
+  std::vector<SceneSet> sets;
+  sets.reserve(a.scenes.size());
+  for (const std::string& folder : a.scenes)
+    sets.push_back(ReadSceneSet(std::filesystem::weakly_canonical(folder)));
+  if (sets.empty()) sets = {ReadSceneSet(a.Beside("belongings")), ReadSceneSet(a.Beside("drinks"))};
   std::vector<std::filesystem::path> inputs(a.training_set.begin(), a.training_set.end());
-  if (inputs.empty()) inputs = {a.Beside("eth-80"), a.Beside("rooms")};
-  data.training_set = ReadTrainingSet(FindTrainingFiles(inputs), Stills::kCutOut, ProgressBar());
+  if (inputs.empty()) inputs = {a.Beside("eth-80"), a.Beside("rooms"), a.Beside("photos")};
   LearningOptions options;
   options.effort = a.effort;
-  PrintAblationTable(std::move(data), options);
+  PrintAblationTable(ReadTrainingSet(FindTrainingFiles(inputs), Stills::kCutOut, ProgressBar()),
+                     std::move(sets), options);
 }
 
 }  // namespace
@@ -92,13 +110,15 @@ void AddReproduceCommand(CLI::App& app) {
   command->add_option("--paper-model", a->paper_model,
                       "A paper model learned from COIL (default: learn one now)");
   command->add_flag("--ablations", a->ablations, "Measure what each mechanism is worth instead");
-  command->add_option("--turntable", a->turntable,
-                      "For ablations: a folder with videos in enroll/, and truth.json");
+  command
+      ->add_option("--scenes,--turntable", a->scenes,
+                   "For ablations: a folder with truth.json, and enroll.json or videos in enroll/")
+      ->allow_extra_args(false);
   command->add_option("--learn-from", a->training_set, "For ablations: the inputs of `learn`");
   command->add_option("--effort", a->effort, "For ablations: as in `learn`")
       ->check(CLI::Range(kLeastEffort, kMostEffort))
       ->capture_default_str();
-  command->callback([a] { (a->ablations ? Ablate : CompareWithPaper)(*a, ListTurns(a->coil)); });
+  command->callback([a] { a->ablations ? Ablate(*a) : CompareWithPaper(*a, ListTurns(a->coil)); });
 }
 
 }  // namespace ventral

@@ -14,6 +14,7 @@ std::vector<std::string> AnswerTrials(const std::shared_ptr<const Index>& index,
                                       std::vector<Trial>& trials,
                                       const std::function<void(double)>& progress) {
   query.threshold = 0;
+  query.candidates = true;
   std::vector<std::string> failures(trials.size());
   std::mutex mutex;
   double done = 0;

@@ -95,8 +95,11 @@ std::string MistakeSheet(const std::vector<Trial>& trials, std::span<const Mista
   for (const Mistake& mistake : mistakes.first(shown)) {
     const std::filesystem::path& file = trials[mistake.trial].file;
     html += fmt::format(
-        "<figure>{}<figcaption><b>{}</b> {:.2f}{}<small>{}</small></figcaption></figure>\n",
+        "<figure>{}<figcaption><b>{}</b> {:.2f}{}{}<small>{}</small></figcaption></figure>\n",
         PictureOrCause(file, mistake.box), NameAsHtml(mistake.label), mistake.score,
+        mistake.lost_at
+            ? fmt::format(", lost at {}", kLostStepNames[static_cast<size_t>(*mistake.lost_at)])
+            : "",
         mistake.other.empty() ? "" : relation + NameAsHtml(mistake.other),
         NameAsHtml(file.filename().string()));
   }

@@ -28,7 +28,8 @@ void CountObjects(const Trial& trial, size_t number, const std::vector<Verdict>&
       ++tally.hits;
     } else {
       score.misses.push_back({number, object.box, object.label, seen ? found->detection->score : 0,
-                              RivalOf(object, trial.answer.detections)});
+                              RivalOf(object, trial.answer.detections),
+                              FindLostStep(object, trial.answer)});
     }
   }
 }
@@ -117,7 +118,10 @@ Score ScoreRankings(const std::vector<Trial>& trials, float threshold) {
   Score forced = ScoreDetections(boxed, 0);
   score.accuracy = forced.tally.Recall();
   score.confusions = std::move(forced.confusions);
-  for (Mistake& miss : score.misses) miss.box = {};
+  for (Mistake& miss : score.misses) {
+    miss.box = {};
+    miss.lost_at.reset();
+  }
   for (Mistake& alarm : score.false_alarms) alarm.box = {};
   return score;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "trainer/evaluation/curve.h"
+#include "trainer/evaluation/lost_step.h"
 #include "trainer/evaluation/trial.h"
 
 namespace ventral {
@@ -30,6 +31,7 @@ struct Mistake {
   std::string label;
   float score;        // For a miss, the threshold that would have found it, or 0.
   std::string other;  // What a miss was taken for, or what a false alarm lay on, if anything.
+  std::optional<LostStep> lost_at = std::nullopt;  // For a miss in a search.
 };
 
 struct Score {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/base/text.h"
@@ -20,6 +21,10 @@ ordered_json FiguresToJson(const Tally& tally, const std::optional<double>& aver
           {"ap", average_precision ? ordered_json(*average_precision) : ordered_json()}};
 }
 
+int CountLostAt(const Score& score, size_t step) {
+  return std::ranges::count(score.misses, static_cast<LostStep>(step), &Mistake::lost_at);
+}
+
 }  // namespace
 
 std::string SummarizeAsText(const Score& score, size_t images) {
@@ -33,6 +38,13 @@ std::string SummarizeAsText(const Score& score, size_t images) {
   if (score.average_precision && !score.accuracy) {
     text += fmt::format("AP         {:.4f}  at IoU 0.5\n", *score.average_precision);
   }
+  if (!score.accuracy && !score.misses.empty()) {
+    text += "lost at   ";
+    for (size_t step = 0; step < kLostStepNames.size(); ++step)
+      text += fmt::format("{} {} {}", step > 0 ? "," : "", kLostStepNames[step],
+                          CountLostAt(score, step));
+    text += '\n';
+  }
   for (const auto& [kind, figures] : score.kinds) {
     text += fmt::format("{}: a detection in {} of {}\n", Printable(kind), figures.with_detection,
                         Counted(figures.images, "image"));
@@ -44,6 +56,8 @@ std::string SummarizeAsJson(const Score& score, size_t images) {
   ordered_json json{{"images", images}};
   if (score.accuracy) json["accuracy"] = *score.accuracy;
   json.update(FiguresToJson(score.tally, score.average_precision));
+  for (size_t step = 0; step < kLostStepNames.size() && !score.accuracy; ++step)
+    json["lost_at"][std::string(kLostStepNames[step])] = CountLostAt(score, step);
   json["kinds"] = json["labels"] = ordered_json::object();
   json["confusions"] = ordered_json::array();
   for (const auto& [kind, figures] : score.kinds) {

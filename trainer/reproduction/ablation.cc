@@ -5,6 +5,7 @@
 #include "core/learning/areas/cortex_learning.h"
 #include "core/learning/areas/rules.h"
 #include "core/learning/random.h"
+#include "core/model/shipped_weights.h"
 
 namespace ventral {
 namespace {
@@ -32,11 +33,22 @@ void Silence(AreaWeights& area) {
   std::ranges::fill(area.bottom_up.biases, 0);
 }
 
+ItWeights Shuffled(ItWeights it, Random random) {
+  const auto shuffle = [&](DenseWeights& dense) {
+    for (size_t i = 0; i < dense.weights.size(); ++i)
+      std::swap(dense.weights[i], dense.weights[i - random.Below(i % dense.inputs + 1)]);
+  };
+  std::ranges::for_each(it.layers, shuffle);
+  shuffle(it.hidden);
+  shuffle(it.output);
+  return it;
+}
+
 }  // namespace
 
-Weights LearnAblated(Ablation ablation, const TrainingSet& training_set,
-                     const LearningOptions& options) {
+Weights LearnAblated(Ablation ablation, const TrainingSet& training_set, LearningOptions options) {
   using enum Ablation;
+  if (ablation == kUntaughtIt) options.it = Shuffled(ShippedWeights().it, Random(options.seed));
   return LearnRealtime(training_set, options, [&](std::vector<Clip> clips, uint64_t seed) {
     TraceOptions trace = options.trace;
     HorizontalRule horizontal = LearnHorizontal;

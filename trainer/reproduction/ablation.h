@@ -14,9 +14,9 @@ enum class Ablation {
   kUniformHorizontal,  // All neighbors weigh the same.
   kV1Only,             // V2 and V4 are silent.
   kV1AndV2,            // V4 is silent.
+  kUntaughtIt,         // Each neuron of IT has its weights in a random order.
 };
 
-Weights LearnAblated(Ablation ablation, const TrainingSet& training_set,
-                     const LearningOptions& options);
+Weights LearnAblated(Ablation ablation, const TrainingSet& training_set, LearningOptions options);
 
 }  // namespace ventral

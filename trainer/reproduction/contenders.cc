@@ -6,9 +6,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/cortex/kernels/dense.h"
-#include "core/enrollment/enrollment.h"
 #include "core/media/image.h"
 #include "core/recognition/glance.h"
+#include "core/recognition/views/colors.h"
 #include "core/recognition/views/known_object.h"
 
 namespace ventral {
@@ -24,11 +24,7 @@ auto MapLabels(const auto& by_label, const auto& change) {
 }
 
 cv::Mat InColor(const cv::Mat& bgr, Color color) {
-  if (color == Color::kKept) return bgr;
-  cv::Mat gray;
-  cv::cvtColor(bgr, gray, cv::COLOR_BGR2GRAY);
-  cv::cvtColor(gray, gray, cv::COLOR_GRAY2BGR);
-  return gray;
+  return color == Color::kKept ? bgr : WithoutColor(bgr);
 }
 
 // One row a picture.
@@ -67,11 +63,17 @@ double Accuracy(const MarksByLabel& marks, std::span<const std::string> except) 
 }
 
 ViewsByLabel CutOutAll(const PicturesByLabel& pictures) {
-  return MapLabels(pictures, [](const std::vector<std::filesystem::path>& files) {
-    std::vector<EnrollmentInput> inputs(files.size());
-    for (size_t i = 0; i < files.size(); ++i) inputs[i].path = files[i];
+  InputsByLabel inputs;
+  for (const auto& [label, files] : pictures) {
+    for (const std::filesystem::path& file : files) inputs[label].push_back({file, std::nullopt});
+  }
+  return CutOutInputs(inputs);
+}
+
+ViewsByLabel CutOutInputs(const InputsByLabel& inputs) {
+  return MapLabels(inputs, [](const std::vector<EnrollmentInput>& own) {
     std::vector<CutOut> views;
-    for (const ChosenView& view : CutOutViews(inputs).views) views.push_back(view.cut_out);
+    for (const ChosenView& view : CutOutViews(own).views) views.push_back(view.cut_out);
     return views;
   });
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/base/geometry/cut_out.h"
+#include "core/enrollment/enrollment.h"
 #include "core/recognition/index.h"
 #include "trainer/reproduction/splits.h"
 
@@ -21,8 +22,11 @@ double Accuracy(const MarksByLabel& marks, std::span<const std::string> except =
 
 using ViewsByLabel = std::map<std::string, std::vector<CutOut>>;
 
-// As `ventral-trainer enroll` would. The files may be videos.
+// As `ventral-trainer enroll` would.
 ViewsByLabel CutOutAll(const PicturesByLabel& pictures);
+
+using InputsByLabel = std::map<std::string, std::vector<EnrollmentInput>>;
+ViewsByLabel CutOutInputs(const InputsByLabel& inputs);
 
 // As the source paper would: each picture is a view.
 ViewsByLabel ReadWhole(const PicturesByLabel& pictures);

@@ -96,33 +96,31 @@ void PrintBackdropTable(const Contenders& contenders, std::span<const Split> spl
   }
 }
 
-void PrintAblationTable(AblationData data, LearningOptions options) {
-  constexpr size_t kTestStep = 3;  // Neighboring test views are nearly the same picture.
-  Split split = SplitTurns(data.turns, 4);
-  for (auto& entry : split.tested) {
-    std::erase_if(entry.second,
-                  [i = size_t{0}](const auto& /*file*/) mutable { return i++ % kTestStep != 0; });
-  }
-  const ViewsByLabel stills = CutOutAll(split.enrolled);
-  const ViewsByLabel filmed = CutOutAll(data.videos);
+void PrintAblationTable(const TrainingSet& training_set, std::vector<SceneSet> sets,
+                        LearningOptions options) {
   const uint64_t seed = options.seed;
   const auto measure = [&](std::string_view name, Ablation ablation, uint64_t seed_offset = 0) {
     options.seed = seed + seed_offset;
-    const auto model = std::make_shared<const RealtimeModel>(
-        LearnAblated(ablation, data.training_set, options), "");
-    const std::array index{IndexViews(model, stills, Color::kKept)};
-    const auto failures =
-        AnswerTrials(IndexViews(model, filmed, Color::kKept), {}, data.scenes, [](double) {});
-    if (!failures.empty()) throw Error(Error::Code::kInvalidArgument, failures[0]);
-    const Score score = ScoreDetections(data.scenes, kDefaultThreshold);
-    PrintRow(name,
-             {Accuracy(MarkModel(index, {&split, 1}, Color::kKept)[0]),
-              score.average_precision.value_or(0), score.tally.Recall(), score.tally.Precision()});
+    const auto model =
+        std::make_shared<const RealtimeModel>(LearnAblated(ablation, training_set, options), "");
+    std::vector<double> figures;
+    for (SceneSet& set : sets) {
+      const auto failures =
+          AnswerTrials(IndexViews(model, set.views, Color::kKept), {}, set.scenes, [](double) {});
+      if (!failures.empty()) throw Error(Error::Code::kInvalidArgument, failures[0]);
+      const Score score = ScoreDetections(set.scenes, kDefaultThreshold);
+      figures.insert(figures.end(), {score.average_precision.value_or(0), score.tally.Recall(),
+                                     score.tally.Precision()});
+    }
+    PrintRow(name, figures);
   };
-  PrintHeading({"`realtime`, shortened learning", "COIL-100, 4 views", "turntable AP", "recall",
-                "precision"});
+  std::vector<std::string> columns{"`realtime`, shortened learning"};
+  for (const SceneSet& set : sets)
+    columns.insert(columns.end(), {"`" + set.name + "` AP", "recall", "precision"});
+  PrintHeading(columns);
   for (int i = 0; i < 3; ++i)
     measure(fmt::format("full model, seed {}", seed + i), Ablation::kNone, i);
+  measure("IT untaught", Ablation::kUntaughtIt);
   measure("no trace", Ablation::kNoTrace);
   measure("shuffled frames", Ablation::kShuffledFrames);
   measure("random V2 and V4 weights", Ablation::kRandomWeights);

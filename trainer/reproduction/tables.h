@@ -22,14 +22,14 @@ void PrintCoilTable(const Contenders& contenders, const PicturesByLabel& turns);
 // `splits` are SplitBackdrops'.
 void PrintBackdropTable(const Contenders& contenders, std::span<const Split> splits);
 
-struct AblationData {
-  TrainingSet training_set;  // To learn from.
-  PicturesByLabel turns;
-  PicturesByLabel videos;
-  std::vector<Trial> scenes;  // Of the videos' objects.
+struct SceneSet {
+  std::string name;
+  ViewsByLabel views;
+  std::vector<Trial> scenes;  // Of those objects.
 };
 
-// Learns and scores `realtime` with three seeds, and then without each mechanism in turn.
-void PrintAblationTable(AblationData data, LearningOptions options);
+// Learns `realtime` with three seeds, and then without each mechanism in turn, and scores each.
+void PrintAblationTable(const TrainingSet& training_set, std::vector<SceneSet> sets,
+                        LearningOptions options);
 
 }  // namespace ventral

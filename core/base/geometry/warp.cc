@@ -1,6 +1,7 @@
 #include "core/base/geometry/warp.h"
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,23 @@ HWY_INLINE Pixels Blend(Pixels a, Pixels b, Pixels share) {
   return hn::And(hn::ShiftRight<8>(sum), hn::Set(d, 0xFF00FF));
 }
 
+// A row of each of the four pixels at these offsets. On AMD processors, plain loads are several
+// times as fast as a gather instruction.
+HWY_INLINE void FetchCorners(const cv::Mat& source, std::span<const int32_t> offsets,
+                             uint32_t* corners) {
+  const uint8_t* top = source.data;
+  const uint8_t* bottom = top + source.step;
+  const size_t count = offsets.size();
+  for (size_t i = 0; i < count; ++i) {
+    // The right pixel is read with the byte before it, as the last has none to spare after it.
+    const int32_t at = offsets[i];
+    std::memcpy(&corners[i], top + at, sizeof(uint32_t));
+    std::memcpy(&corners[count + i], top + at + 2, sizeof(uint32_t));
+    std::memcpy(&corners[2 * count + i], bottom + at, sizeof(uint32_t));
+    std::memcpy(&corners[3 * count + i], bottom + at + 2, sizeof(uint32_t));
+  }
+}
+
 // Positions in the source are in 16.16 fixed point, so that every instruction set agrees.
 void WarpKernel(const cv::Mat& source, std::span<const cv::Point> row_starts, cv::Point step,
                 cv::Mat& result) {
@@ -33,27 +51,32 @@ void WarpKernel(const cv::Mat& source, std::span<const cv::Point> row_starts, cv
   const hn::RebindToSigned<PixelTag> di;
 
   const hn::Rebind<uint8_t, PixelTag> d8;
-  const auto* pixels = reinterpret_cast<const uint32_t*>(source.data);
   const auto pitch = hn::Set(di, static_cast<int32_t>(source.step));
   const auto bytes = hn::Set(d, 0xFF);
+  const size_t columns = result.cols;
+  std::vector<int32_t> offsets(columns);
+  std::vector<uint32_t> corners(4 * columns);
   for (int row = 0; row < result.rows; ++row) {
-    for (int column = 0; column < result.cols; column += hn::Lanes(d)) {
-      // In 256ths of a pixel.
-      const auto position = [&](int first, int each, int side) HWY_ATTR {
-        const auto at =
-            hn::Add(hn::Mul(hn::Iota(di, column), hn::Set(di, each)), hn::Set(di, first));
-        return hn::Clamp(hn::ShiftRight<8>(at), hn::Zero(di), hn::Set(di, 256 * (side - 1) - 1));
-      };
-      const auto x = position(row_starts[row].x, step.x, source.cols);
-      const auto y = position(row_starts[row].y, step.y, source.rows);
-      const auto top = hn::Add(hn::Mul(hn::ShiftRight<8>(y), pitch),
-                               hn::Mul(hn::ShiftRight<8>(x), hn::Set(di, 3)));
-      const auto bottom = hn::Add(top, pitch);
-      // The right pixel is read with the byte before it, as the last has none to spare after it.
-      const auto top_left = hn::GatherOffset(d, pixels, top);
-      const auto top_right = hn::GatherOffset(d, pixels, hn::Add(top, hn::Set(di, 2)));
-      const auto bottom_left = hn::GatherOffset(d, pixels, bottom);
-      const auto bottom_right = hn::GatherOffset(d, pixels, hn::Add(bottom, hn::Set(di, 2)));
+    // In 256ths of a pixel.
+    const auto position = [&](int column, int first, int each, int side) HWY_ATTR {
+      const auto at = hn::Add(hn::Mul(hn::Iota(di, column), hn::Set(di, each)), hn::Set(di, first));
+      return hn::Clamp(hn::ShiftRight<8>(at), hn::Zero(di), hn::Set(di, 256 * (side - 1) - 1));
+    };
+    for (size_t column = 0; column < columns; column += hn::Lanes(d)) {
+      const auto x = position(column, row_starts[row].x, step.x, source.cols);
+      const auto y = position(column, row_starts[row].y, step.y, source.rows);
+      hn::StoreU(hn::Add(hn::Mul(hn::ShiftRight<8>(y), pitch),
+                         hn::Mul(hn::ShiftRight<8>(x), hn::Set(di, 3))),
+                 di, &offsets[column]);
+    }
+    FetchCorners(source, offsets, corners.data());
+    for (size_t column = 0; column < columns; column += hn::Lanes(d)) {
+      const auto x = position(column, row_starts[row].x, step.x, source.cols);
+      const auto y = position(column, row_starts[row].y, step.y, source.rows);
+      const auto top_left = hn::LoadU(d, &corners[column]);
+      const auto top_right = hn::LoadU(d, &corners[columns + column]);
+      const auto bottom_left = hn::LoadU(d, &corners[2 * columns + column]);
+      const auto bottom_right = hn::LoadU(d, &corners[3 * columns + column]);
       const auto blend = [&](int shift) HWY_ATTR {
         const auto two = [&](Pixels four, int by) HWY_ATTR {
           return hn::And(hn::ShiftRightSame(four, by), hn::Set(d, 0xFF00FF));

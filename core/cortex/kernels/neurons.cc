@@ -23,11 +23,20 @@ HWY_INLINE void StoreBytes(Tag /*d*/, hn::Vec<Tag> values, uint8_t* bytes) {
   hn::StoreU(hn::DemoteTo(d8, hn::NearestInt(values)), d8, bytes);
 }
 
-// sqrt(R), where R = L^2 / var(L). As sqrt(a / b) = a / sqrt(a * b), it has a fast instruction.
+// Each maker's processors estimate it differently, in the 12th bit. That is enough to round a few
+// responses the other way, and to reorder places that tie. One step of Newton's method hides it.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> ReciprocalRoot(Tag d, hn::Vec<Tag> value) {
+  const auto guess = hn::ApproximateReciprocalSqrt(value);
+  const auto half = hn::Mul(guess, hn::Set(d, 0.5F));
+  return hn::Mul(half, hn::NegMulAdd(hn::Mul(value, guess), guess, hn::Set(d, 3)));
+}
+
+// sqrt(R), where R = L^2 / var(L). As sqrt(a / b) = a / sqrt(a * b), it needs no division.
 template <typename Tag>
 HWY_INLINE hn::Vec<Tag> RootOfResponse(Tag d, hn::Vec<Tag> energy, hn::Vec<Tag> variance) {
   const auto tiny = hn::Set(d, 1e-20F);  // Keeps 0 / 0 at 0.
-  return hn::Mul(energy, hn::ApproximateReciprocalSqrt(hn::MulAdd(energy, variance, tiny)));
+  return hn::Mul(energy, ReciprocalRoot(d, hn::MulAdd(energy, variance, tiny)));
 }
 
 void DivideKernel(const float* energies, size_t count, float* variances) {
@@ -177,19 +186,92 @@ void RespondToColorKernel(const cv::Mat& colors, Sheet<uint8_t>& v1) {
   }
 }
 
-void MakeCellsKernel(const float* values, int count, Cell* cells) {
+// The simple cells' colors replace these filters: V1's grain and its smaller spot.
+constexpr std::array<int, 3> kColorSlots{7, 14, 15};
+
+void FilterEnergiesKernel(const Sheet<float>& filtered, Sheet<float>& means) {
+  const WideTag d;
+  std::array<float, kV1Neurons> shares{};
+  shares.fill(1.0F / kV1Neurons);
+  for (const int slot : kColorSlots) shares[slot] = 0;
+  for (int y = 0; y < filtered.height(); ++y) {
+    const float* column = filtered.At(0, y);
+    float* mean = means.At(0, y);
+    for (int x = 0; x < filtered.width(); ++x, column += kV1Neurons) {
+      auto sum = hn::Zero(d);
+      for (size_t i = 0; i < kV1Neurons; i += hn::Lanes(d)) {
+        const auto response = hn::LoadU(d, column + i);
+        sum = hn::MulAdd(hn::Mul(response, response), hn::LoadU(d, &shares[i]), sum);
+      }
+      mean[x] = hn::GetLane(hn::SumOfLanes(d, sum));
+    }
+  }
+}
+
+void RespondInPhaseKernel(const Sheet<float>& filtered, const Sheet<float>& means,
+                          const cv::Mat& colors, float gain, Sheet<uint8_t>& output) {
+  constexpr float kFloor = 100;    // sigma^2, in squared gray levels: a camera's noise.
+  constexpr float kDarkness = 40;  // As in RespondToColor.
+  constexpr float kOpponentGain = 4;
+  constexpr float kIntensityStep = 192;  // Black is -2, and white nearly 2.
+  const WideTag d;
+  const ptrdiff_t width = filtered.width();
+  const ptrdiff_t pitch = width + 2;
+  std::vector<float> downs(pitch + hn::Lanes(d));
+  std::vector<float> gains(pitch + hn::Lanes(d));
+  alignas(64) std::array<std::array<float, kV1Neurons>, kColorSlots.size()> slots{};
+  for (size_t i = 0; i < slots.size(); ++i) slots[i][kColorSlots[i]] = gain;
+  for (int y = 0; y < filtered.height(); ++y) {
+    const float* above = means.At(-1, y - 1);
+    for (ptrdiff_t x = 0; x < pitch; ++x)
+      downs[x] = above[x] + above[x + pitch] + above[x + 2 * pitch];
+    for (ptrdiff_t x = 0; x < width; x += hn::Lanes(d)) {
+      const auto around = hn::Add(hn::Add(hn::LoadU(d, &downs[x]), hn::LoadU(d, &downs[x + 1])),
+                                  hn::LoadU(d, &downs[x + 2]));
+      const auto variance =
+          hn::MulAdd(around, hn::Set(d, 1.0F / kHorizontalColumns), hn::Set(d, kFloor));
+      hn::StoreU(hn::Mul(ReciprocalRoot(d, variance), hn::Set(d, gain)), d, &gains[x]);
+    }
+    const auto* pixel = colors.ptr<cv::Vec3b>(y);
+    const float* sums = filtered.At(0, y);
+    uint8_t* column = output.At(0, y);
+    for (ptrdiff_t x = 0; x < width; ++x, sums += kV1Neurons, column += kSimpleCells) {
+      const float blue = pixel[x][0];
+      const float green = pixel[x][1];
+      const float red = pixel[x][2];
+      const float intensity = blue + green + red;
+      const float opponent = kOpponentGain / (intensity + kDarkness);
+      for (size_t i = 0; i < kV1Neurons; i += hn::Lanes(d)) {
+        const auto first = hn::Load(d, &slots[0][i]);
+        const auto second = hn::Load(d, &slots[1][i]);
+        const auto third = hn::Load(d, &slots[2][i]);
+        auto value = hn::IfThenZeroElse(hn::Gt(hn::Add(hn::Add(first, second), third), hn::Zero(d)),
+                                        hn::Mul(hn::LoadU(d, sums + i), hn::Set(d, gains[x])));
+        value = hn::MulAdd(first, hn::Set(d, opponent * (red - green)), value);
+        value = hn::MulAdd(second, hn::Set(d, opponent * (blue - (red + green) / 2)), value);
+        value = hn::MulAdd(third, hn::Set(d, intensity * (1 / kIntensityStep) - 2), value);
+        StoreBytes(d, value, column + i);
+        StoreBytes(d, hn::Neg(value), column + kV1Neurons + i);
+      }
+    }
+  }
+}
+
+void MakeCellsKernel(const float* values, int count, Cell* cells, Cell* tails) {
   const WideTag d;
   const auto limit = hn::Set(d, kCellZero - 1);
-  for (int c = 0; c < count; ++c, values += kCellNumbers) {
+  const size_t length = tails == nullptr ? kCellNumbers : 2 * kCellNumbers;
+  for (int c = 0; c < count; ++c, values += length) {
     auto squares = hn::Set(d, 1e-20F);
-    for (size_t i = 0; i < kCellNumbers; i += hn::Lanes(d)) {
+    for (size_t i = 0; i < length; i += hn::Lanes(d)) {
       squares = hn::MulAdd(hn::LoadU(d, values + i), hn::LoadU(d, values + i), squares);
     }
     const auto scale = hn::Set(d, kCellLength / std::sqrt(hn::GetLane(hn::SumOfLanes(d, squares))));
-    for (size_t i = 0; i < kCellNumbers; i += hn::Lanes(d)) {
+    for (size_t i = 0; i < length; i += hn::Lanes(d)) {
       const auto number =
           hn::Clamp(hn::Mul(hn::LoadU(d, values + i), scale), hn::Neg(limit), limit);
-      StoreBytes(d, hn::Add(number, hn::Set(d, kCellZero)), &cells[c].numbers[i]);
+      StoreBytes(d, hn::Add(number, hn::Set(d, kCellZero)),
+                 &(i < kCellNumbers ? cells : tails)[c].numbers[i % kCellNumbers]);
     }
   }
 }
@@ -207,7 +289,24 @@ HWY_EXPORT(PoolQuadratureKernel);
 HWY_EXPORT(MeanEnergiesKernel);
 HWY_EXPORT(NormalizeKernel);
 HWY_EXPORT(RespondToColorKernel);
+HWY_EXPORT(FilterEnergiesKernel);
+HWY_EXPORT(RespondInPhaseKernel);
 HWY_EXPORT(MakeCellsKernel);
+
+namespace {
+
+void RepeatEdge(Sheet<float>& means) {
+  const int width = means.width();
+  const int height = means.height();
+  for (int y = 0; y < height; ++y) {
+    *means.At(-1, y) = *means.At(0, y);
+    *means.At(width, y) = *means.At(width - 1, y);
+  }
+  std::copy_n(means.At(-1, 0), width + 2, means.At(-1, -1));
+  std::copy_n(means.At(-1, height - 1), width + 2, means.At(-1, height));
+}
+
+}  // namespace
 
 void PoolRectified(const float* responses, int count, int pool, int neurons, float* energies) {
   HWY_DYNAMIC_DISPATCH(PoolRectifiedKernel)(responses, count, pool, neurons, energies);
@@ -218,16 +317,9 @@ void PoolQuadrature(const float* responses, int count, int pool, float* energies
 }
 
 Sheet<float> MeanEnergies(const Sheet<float>& energies) {
-  const int width = energies.width();
-  const int height = energies.height();
-  Sheet<float> means(width, height, 1);
+  Sheet<float> means(energies.width(), energies.height(), 1);
   HWY_DYNAMIC_DISPATCH(MeanEnergiesKernel)(energies, means);
-  for (int y = 0; y < height; ++y) {
-    *means.At(-1, y) = *means.At(0, y);
-    *means.At(width, y) = *means.At(width - 1, y);
-  }
-  std::copy_n(means.At(-1, 0), width + 2, means.At(-1, -1));
-  std::copy_n(means.At(-1, height - 1), width + 2, means.At(-1, height));
+  RepeatEdge(means);
   return means;
 }
 
@@ -248,8 +340,16 @@ void RespondToColor(const cv::Mat& colors, Sheet<uint8_t>& v1) {
   HWY_DYNAMIC_DISPATCH(RespondToColorKernel)(colors, v1);
 }
 
-void MakeCells(const float* values, int count, Cell* cells) {
-  HWY_DYNAMIC_DISPATCH(MakeCellsKernel)(values, count, cells);
+void RespondInPhase(const Sheet<float>& filtered, const cv::Mat& colors, float gain,
+                    Sheet<uint8_t>& output) {
+  Sheet<float> means(filtered.width(), filtered.height(), 1);
+  HWY_DYNAMIC_DISPATCH(FilterEnergiesKernel)(filtered, means);
+  RepeatEdge(means);
+  HWY_DYNAMIC_DISPATCH(RespondInPhaseKernel)(filtered, means, colors, gain, output);
+}
+
+void MakeCells(const float* values, int count, Cell* cells, Cell* tails) {
+  HWY_DYNAMIC_DISPATCH(MakeCellsKernel)(values, count, cells, tails);
 }
 
 }  // namespace ventral

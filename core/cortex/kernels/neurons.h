@@ -26,6 +26,7 @@ struct HorizontalWeights {
 // V1's columns hold this many neurons for form, then as many for color.
 inline constexpr int kFormNeurons = 8;
 inline constexpr int kV1Neurons = 2 * kFormNeurons;
+inline constexpr int kSimpleCells = 2 * kV1Neurons;
 
 // Writes L^2 for `count` columns, each from `pool` consecutive rows of responses: the sum of the
 // squares of the positive ones. `neurons` is a multiple of 16.
@@ -52,7 +53,13 @@ float WeighField(const float* weights, const float* field, int width, int rows, 
 // intensity, and two luminances that saturate at different levels.
 void RespondToColor(const cv::Mat& colors, Sheet<uint8_t>& v1);
 
-// Scales each row of kCellNumbers values to unit length and rounds it.
-void MakeCells(const float* values, int count, Cell* cells);
+// V1's simple cells, from its filters' responses and a BGR pixel at each place. The filters' sums
+// are divided by the root of the energy around them, and three opponent colors take the places of
+// the finest filters. Writes gain times the positive parts, and then the negative ones.
+void RespondInPhase(const Sheet<float>& filtered, const cv::Mat& colors, float gain,
+                    Sheet<uint8_t>& output);
+
+// Scales each row of values to unit length and rounds it. A row fills a cell, and a tail if any.
+void MakeCells(const float* values, int count, Cell* cells, Cell* tails = nullptr);
 
 }  // namespace ventral

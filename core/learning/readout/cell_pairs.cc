@@ -4,6 +4,7 @@
 #include "core/learning/parallel.h"
 #include "core/learning/synthesis/scene.h"
 #include "core/learning/synthesis/synthetic_object.h"
+#include "core/recognition/views/colors.h"
 #include "core/recognition/views/view_features.h"
 
 namespace ventral {
@@ -19,14 +20,16 @@ constexpr float kMostTiltDegrees = 15;
 constexpr float kMostStretch = 0.2F;
 constexpr float kMostTurnDegrees = 12;
 constexpr float kSwingDegrees = 20;
+constexpr float kGrayShare = 0.05F;  // Of both looks at once: a gray frame meets gray views.
 constexpr float kStoredLight = 0.5F;
 
 Activity Show(const TrainingSet& training_set, const Cortex& cortex, const Sprite& sprite,
-              const Pose& pose, float light, Random& random) {
+              const Pose& pose, float light, bool gray, Random& random) {
   cv::Mat scene = PickBackdrop(training_set, {kPatchPixels, kPatchPixels}, random);
   Paste(sprite, pose, scene);
   Relight(scene, light, random);
-  return cortex.Respond(scene);
+  if (light > kStoredLight) Spoil(scene, random);
+  return cortex.Respond(gray ? WithoutColor(scene) : scene);
 }
 
 bool IsInside(cv::Point cell) {
@@ -90,8 +93,10 @@ void GatherObject(const TrainingSet& training_set, const Cortex& cortex, int num
     const Pose to_patch = Pose::Similar(1, 0, center);
     auto cells = MatchCells(views[0].mask, to_patch * first, to_patch * second);
     if (cells.empty()) continue;
-    const Activity a = Show(training_set, cortex, stored, to_patch * first, kStoredLight, random);
-    const Activity b = Show(training_set, cortex, seen, to_patch * second, 1, random);
+    const bool gray = random.Chance(kGrayShare);
+    const Activity a =
+        Show(training_set, cortex, stored, to_patch * first, kStoredLight, gray, random);
+    const Activity b = Show(training_set, cortex, seen, to_patch * second, 1, gray, random);
     for (int taken = 0; taken < kPairsPerObject / kLooksPerObject && !cells.empty() &&
                         row < (number + 1) * kPairsPerObject;
          ++taken, ++row) {

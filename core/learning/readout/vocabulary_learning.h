@@ -10,4 +10,8 @@ namespace ventral {
 void LearnVocabulary(const TrainingSet& training_set, int scenes, uint64_t seed,
                      const Progress& progress, Weights& weights);
 
+// Fills in IT's negatives, for weights that have their areas.
+void LearnItNegatives(const TrainingSet& training_set, int most_scenes, uint64_t seed,
+                      const Progress& progress, Weights& weights);
+
 }  // namespace ventral

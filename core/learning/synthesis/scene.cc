@@ -30,6 +30,49 @@ cv::Mat_<float> SmoothField(cv::Size size, float mean, float deviation, Random& 
   return field;
 }
 
+cv::Mat PickPhotos(const std::vector<cv::Mat>& photos, cv::Size size, Random& random) {
+  constexpr float kMostEnlargement = 1.5F;
+  constexpr int kSmallestTile = 256;  // A larger backdrop is joined from several small photos.
+  constexpr int kDraws =
+      5;  // The largest is taken, or many small photos would crowd out the rooms.
+  const cv::Mat* photo = &random.Pick(photos);
+  for (int i = 1; i < kDraws; ++i) {
+    const cv::Mat& other = random.Pick(photos);
+    if (other.total() > photo->total()) photo = &other;
+  }
+  const float widest = std::min(1.0F * photo->cols / size.width, 1.0F * photo->rows / size.height);
+  if (widest * kMostEnlargement < 1 && std::max(size.width, size.height) > kSmallestTile) {
+    cv::Mat joined;
+    if (size.width >= size.height) {
+      const cv::Mat left = PickPhotos(photos, {size.width / 2, size.height}, random);
+      cv::hconcat(left, PickPhotos(photos, {size.width - left.cols, size.height}, random), joined);
+    } else {
+      const cv::Mat top = PickPhotos(photos, {size.width, size.height / 2}, random);
+      cv::vconcat(top, PickPhotos(photos, {size.width, size.height - top.rows}, random), joined);
+    }
+    return joined;
+  }
+  const float zoom = random.Ratio(std::min(0.8F, widest * 0.8F), std::min(3.5F, widest));
+  const cv::Size part(std::max(1, cvFloor(size.width * zoom)),
+                      std::max(1, cvFloor(size.height * zoom)));
+  const cv::Point corner{random.Below(photo->cols - part.width + 1),
+                         random.Below(photo->rows - part.height + 1)};
+  cv::Mat backdrop = ImagePyramid((*photo)(cv::Rect(corner, part))).Resize(size);
+  if (random.Chance(0.5F)) cv::flip(backdrop, backdrop, 1);
+  return backdrop;
+}
+
+// Mixes each pixel with a color, by a share that changes smoothly.
+void Veil(cv::Mat& bgr, const cv::Vec3f& color, const cv::Mat_<float>& shares) {
+  for (int y = 0; y < bgr.rows; ++y) {
+    auto* pixel = bgr.ptr<cv::Vec3b>(y);
+    for (int x = 0; x < bgr.cols; ++x) {
+      const float share = std::clamp(shares(y, x), 0.0F, 0.8F);
+      pixel[x] = cv::Vec3f(pixel[x]) * (1 - share) + color * share;
+    }
+  }
+}
+
 }  // namespace
 
 cv::Mat PickBackdrop(const TrainingSet& training_set, cv::Size size, Random& random) {
@@ -42,15 +85,7 @@ cv::Mat PickBackdrop(const TrainingSet& training_set, cv::Size size, Random& ran
   if (training_set.backdrops.empty() || random.Chance(kGeneratedShare)) {
     return GenerateBackdrop(size, random.Seed());
   }
-  const cv::Mat& photo = random.Pick(training_set.backdrops);
-  const float widest = std::min(1.0F * photo.cols / size.width, 1.0F * photo.rows / size.height);
-  const float zoom = random.Ratio(std::min(0.8F, widest * 0.8F), std::min(3.5F, widest));
-  const cv::Size part(cvFloor(size.width * zoom), cvFloor(size.height * zoom));
-  const cv::Point corner{random.Below(photo.cols - part.width + 1),
-                         random.Below(photo.rows - part.height + 1)};
-  cv::Mat backdrop = ImagePyramid(photo(cv::Rect(corner, part))).Resize(size);
-  if (random.Chance(0.5F)) cv::flip(backdrop, backdrop, 1);
-  return backdrop;
+  return PickPhotos(training_set.backdrops, size, random);
 }
 
 void Relight(cv::Mat& bgr, float strength, Random& random) {
@@ -84,6 +119,37 @@ void Relight(cv::Mat& bgr, float strength, Random& random) {
                                                  grain * noise[sample++ & (kNoiseLength - 1)]);
       }
     }
+  }
+}
+
+void Spoil(cv::Mat& bgr, Random& random) {
+  constexpr float kShakenShare = 0.15F;
+  constexpr float kCastShare = 0.2F;
+  constexpr float kDimShare = 0.12F;
+  constexpr float kHazyShare = 0.25F;
+  if (random.Chance(kShakenShare)) {
+    const int reach = 1 + random.Below(3);
+    cv::Mat_<float> streak(2 * reach + 1, 2 * reach + 1, 0.0F);
+    const cv::Point end = Pose::Similar(reach, random.Within(90))({1, 0});
+    cv::line(streak, cv::Point(reach, reach) - end, cv::Point(reach, reach) + end, 1);
+    cv::filter2D(bgr, bgr, -1, streak / cv::sum(streak)[0]);
+  }
+  const cv::Matx33f gray = cv::Matx31f::ones() * cv::Matx13f(0.114F, 0.587F, 0.299F);
+  cv::Matx33f colors = gray + (cv::Matx33f::eye() - gray) * std::exp(random.Normal(0.2F) - 0.05F);
+  if (random.Chance(kCastShare)) {
+    const float warmth = random.Normal(0.22F);
+    colors =
+        cv::Matx33f::diag({std::exp(-warmth), std::exp(random.Normal(0.08F)), std::exp(warmth)}) *
+        colors;
+  }
+  if (random.Chance(kDimShare)) colors *= random.Between(0.25F, 0.7F);
+  cv::transform(bgr, bgr, colors);
+  if (random.Chance(kHazyShare)) {
+    const float level = random.Between(130, 255);
+    const cv::Vec3f color{level * random.Between(0.85F, 1.15F), level,
+                          level * random.Between(0.85F, 1.1F)};
+    const float share = random.Between(0, 0.55F);
+    Veil(bgr, color, SmoothField(bgr.size(), share, random.Between(0, 0.15F), random));
   }
 }
 

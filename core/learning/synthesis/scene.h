@@ -11,11 +11,16 @@
 
 namespace ventral {
 
-// Part of a photograph at some zoom, generated clutter, or a plain wall.
+// Part of a photograph at some zoom, or of several small ones side by side; generated clutter; or a
+// plain wall.
 cv::Mat PickBackdrop(const TrainingSet& training_set, cv::Size size, Random& random);
 
 // Changes exposure, color and direction of the light, focus and noise. 1 is the usual `strength`.
 void Relight(cv::Mat& bgr, float strength, Random& random);
+
+// Sometimes adds what real rooms and cameras do beyond that: a strong cast, haze, glare, dimness
+// or blur.
+void Spoil(cv::Mat& bgr, Random& random);
 
 // Adds the soft shadows and the glints that move over a real object from one look to the next.
 CutOut Reshade(const CutOut& view, Random& random);

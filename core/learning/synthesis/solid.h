@@ -14,6 +14,9 @@ class Solid {
   // Variants of one seed are look-alikes: about the same main body and color, with other details.
   explicit Solid(uint64_t seed, uint64_t variant = 0);
 
+  // Wraps a picture, about twice as wide as high, around the main body.
+  void Paint(const cv::Mat& bgr) { bodies_[0].paint = bgr; }
+
   // The object turned about its upright axis, where `size` pixels span its largest extent. The
   // camera can be raised from the object's usual elevation, and the light swung to the side.
   [[nodiscard]] CutOut Render(float turn_degrees, int size, float raise_degrees = 0,

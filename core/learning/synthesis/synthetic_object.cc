@@ -8,9 +8,12 @@
 namespace ventral {
 namespace {
 
-constexpr float kPhotographedShare = 0.35F;
-constexpr float kPrintedShare = 0.15F;  // Of the others.
+constexpr float kPhotographedShare = 0.3F;
+constexpr float kPrintedShare = 0.25F;  // Of the others.
+constexpr float kWrappedShare = 0.6F;   // Of the rest.
 constexpr int kSolidPixels = 190;       // Its views come out near 150 pixels long.
+
+const cv::Size kWrapping(160, 128);  // Half of one.
 
 // Turns hues about the gray axis, and scales saturation and brightness.
 cv::Matx33f PickRecoloring(Random& random) {
@@ -39,7 +42,10 @@ SyntheticObject::SyntheticObject(const TrainingSet& training_set, int turn, Rand
   if (random.Chance(kPrintedShare)) {
     const int side = kSolidPixels + 8;
     print_ = PickBackdrop(training_set, {side, side}, random);
-    recolor_ = PickRecoloring(random);
+  } else if (random.Chance(kWrappedShare)) {
+    cv::hconcat(PickBackdrop(training_set, kWrapping, random),
+                PickBackdrop(training_set, kWrapping, random), wrapping_);
+    solid_->Paint(wrapping_);
   }
 }
 
@@ -48,6 +54,14 @@ SyntheticObject SyntheticObject::LookAlike(Random& random) const {
   if (solid_) {
     other.solid_.emplace(seed_, random.Seed());
     if (!print_.empty()) other.print_ = PickBackdrop(*material_, print_.size(), random);
+    if (!wrapping_.empty()) {
+      // As the flavors of one brand differ: in a part of the label.
+      other.wrapping_ = wrapping_.clone();
+      const int rows = cvRound(wrapping_.rows * random.Between(0.15F, 0.8F));
+      const cv::Rect band(0, random.Below(wrapping_.rows - rows), wrapping_.cols, rows);
+      PickBackdrop(*material_, band.size(), random).copyTo(other.wrapping_(band));
+      other.solid_->Paint(other.wrapping_);
+    }
   } else {
     // Collections tend to keep objects of a kind next to each other.
     const std::vector<Turn>& turns = material_->turns;

@@ -9,8 +9,9 @@
 
 namespace ventral {
 
-// An object to practice on: a photographed turn in new colors, a generated solid, or a solid's
-// shape filled with part of a backdrop. It refers to the training set, which must outlive it.
+// An object to practice on: a photographed turn in new colors, a generated solid that is
+// painted or wrapped in photographs, or a solid's shape filled with a flat one. It refers to the
+// training set, which must outlive it.
 class SyntheticObject {
  public:
   // `turn` picks the photographed object, if it comes to one.
@@ -30,6 +31,7 @@ class SyntheticObject {
   cv::Matx33f recolor_ = cv::Matx33f::eye();
   std::optional<Solid> solid_;
   cv::Mat print_;
+  cv::Mat wrapping_;
 };
 
 }  // namespace ventral

@@ -66,7 +66,7 @@ TrainingFiles FindTrainingFiles(const std::vector<std::filesystem::path>& inputs
 cv::Mat ReadBackdrop(const std::filesystem::path& file) {
   constexpr double kShortSide = 480;
   cv::Mat photo = ReadImage(file).bgr;
-  const double scale = kShortSide / std::min(photo.cols, photo.rows);
+  const double scale = std::min(1.0, kShortSide / std::min(photo.cols, photo.rows));
   cv::resize(photo, photo, {}, scale, scale, cv::INTER_AREA);
   return photo;
 }

@@ -28,7 +28,7 @@ struct TrainingFiles {
 // Any other still is a backdrop.
 TrainingFiles FindTrainingFiles(const std::vector<std::filesystem::path>& inputs);
 
-// Reads a photograph at the size of a camera frame.
+// Reads a photograph at the size of a camera frame, or its own if that is smaller.
 cv::Mat ReadBackdrop(const std::filesystem::path& file);
 
 }  // namespace ventral

@@ -6,67 +6,49 @@
 #include "core/learning/parallel.h"
 #include "core/learning/synthesis/scene.h"
 #include "core/learning/synthesis/synthetic_object.h"
+#include "core/learning/verifier/subject.h"
 #include "core/recognition/classify/ranking.h"
 #include "core/recognition/presets/realtime_analysis.h"
 #include "core/recognition/search/detection.h"
 #include "core/recognition/verify/verifier.h"
+#include "core/recognition/views/colors.h"
 
 namespace ventral {
 namespace {
 
 constexpr float kObjectsPerScene = 0.3F;  // Enrolled ones, for each scene of a gallery.
 constexpr int kScenesPerPart = 4;
-constexpr int kRankingsPerScene = 2;
-constexpr float kLookAlikeChance = 0.03F;  // That a stranger resembles a given enrolled thing.
+constexpr float kSmallestPart = 2;  // Objects.
+constexpr int kRankingsPerScene = 1;
+// How often each kind of thing turns up, relative to the others.
+constexpr float kEnrolledWeight = 0.29F;  // For each thing in the gallery,
+constexpr int kMostAround = 6;            // up to this many: a scene has no room for more.
+constexpr float kStrangerWeight = 0.8F;
+constexpr float kLookAlikeWeight = 0.03F;  // For each thing in the gallery.
+// Where two flavors of a thing are enrolled, there are others. This many of its turns are theirs.
+constexpr float kOtherFlavorShare = 0.4F;
+constexpr float kUprightShare = 0.9F;
+constexpr float kGraySceneShare = 0.1F;
 constexpr float kEnrolledLookAlikeShare = 0.2F;
-constexpr float kSmallShare = 0.2F;  // Of things and of scenes: seen at half the usual size.
-constexpr float kBentShare = 0.4F;
-constexpr float kStrangerShare = 0.6F;
+constexpr float kSmallSceneShare = 0.2F;  // At half the usual size.
 constexpr float kRightOverlap = 0.5F;
 constexpr float kWrongOverlap = 0.3F;  // Between the two, a box teaches nothing.
 constexpr float kHiddenShare = 0.25F;
 const cv::Size kFrame(640, 480);
 
-// A view as enrollment would cut it from a video: in some room and light, with an imperfect mask.
-CutOut CutImperfectly(const TrainingSet& training_set, const CutOut& view, Random& random) {
-  cv::Mat bgr = PickBackdrop(training_set, view.bgr.size(), random);
-  view.bgr.copyTo(bgr, view.mask > 127);
-  Relight(bgr, 0.3F, random);
-  cv::Mat_<uint8_t> levels(4, 4);
-  for (uint8_t& level : levels) level = cv::saturate_cast<uint8_t>(128 + random.Normal(45));
-  cv::Mat threshold;
-  cv::resize(levels, threshold, bgr.size());
-  cv::Mat soft;
-  const int reach = 3 + 2 * random.Below(5);
-  cv::blur(view.mask, soft, {reach, reach});
-  const cv::Mat mask = soft > threshold;
-  return {bgr, cv::countNonZero(mask) * 2 > cv::countNonZero(view.mask) ? mask : view.mask};
-}
-
-std::shared_ptr<const KnownObject> Learn(const TrainingSet& training_set,
-                                         const RealtimeModel& model, const SyntheticObject& thing,
+std::shared_ptr<const KnownObject> Learn(const RealtimeModel& model, const Subject& subject,
                                          Random& random) {
   std::vector<KnownView> known;
-  const int views = random.Pick(std::array{8, 8, 12, 16});
-  const double scale = random.Chance(kSmallShare) ? random.Between(0.35F, 0.6F) : 1;
-  for (int i = 0; i < views; ++i) {
-    CutOut view =
-        CutImperfectly(training_set, Reshade(thing.View(360.0F * i / views), random), random);
-    for (cv::Mat* plane : {&view.bgr, &view.mask})
-      cv::resize(*plane, *plane, {}, scale, scale, cv::INTER_AREA);
-    known.emplace_back(i, std::nullopt, DescribeView(model, view));
-  }
+  for (const CutOut& view : subject.Enroll(random))
+    known.emplace_back(known.size(), std::nullopt, model.Describe(view));
   return std::make_shared<const KnownObject>("", std::move(known));
 }
 
 // Puts a thing near `center`, from any side, and returns its box.
-cv::Rect Stand(const TrainingSet& training_set, const SyntheticObject& thing, cv::Point2f center,
+cv::Rect Stand(const TrainingSet& training_set, const Subject& subject, cv::Point2f center,
                float size, Random& random, cv::Mat& scene) {
-  const float turn = random.Between(0, 360);
-  const float raise = random.Normal(9);
-  const CutOut view = Reshade(thing.View(turn, raise, random.Normal(25)), random);
-  const Sprite sprite(random.Chance(kBentShare) ? Bend(view, random) : view);
-  const float tilt = random.Chance(0.85F) ? random.Normal(14) : random.Within(180);
+  const Sprite sprite(subject.Show(random));
+  const float tilt = random.Chance(kUprightShare) ? random.Normal(14) : random.Within(180);
   const cv::Rect box =
       Paste(sprite, Pose::Similar(size, tilt, center) * PickStretch(0.12F, random), scene);
   if (random.Chance(kHiddenShare)) {
@@ -89,7 +71,7 @@ RealtimeAnalysis Prepare(const RealtimeIndex& index, const cv::Mat& scene, Query
 }
 
 // Picks a thing to show, with its number in the index, or -1 for a stranger.
-using Cast = std::function<std::pair<int, SyntheticObject>()>;
+using Cast = std::function<std::pair<int, Subject>()>;
 
 void RehearseSearch(const TrainingSet& training_set,
                     const std::shared_ptr<const RealtimeIndex>& index, const Cast& cast,
@@ -108,19 +90,22 @@ void RehearseSearch(const TrainingSet& training_set,
     const auto [object, thing] = cast();
     truth.emplace_back(object, Stand(training_set, thing, center, size, random, scene));
   }
-  const int reduction = random.Chance(kSmallShare) ? 2 : 1;
+  const int reduction = random.Chance(kSmallSceneShare) ? 2 : 1;
   cv::resize(scene, scene, kFrame / reduction);
   Relight(scene, 1, random);
+  Spoil(scene, random);
+  if (random.Chance(kGraySceneShare)) scene = WithoutColor(scene);
   const RealtimeAnalysis seen = Prepare(*index, scene, Query::Task::kRecognize);
-  for (const Match& match : FindMatches(*index, seen.picture(), seen.ReadOut())) {
-    float overlap = 0;
-    for (const auto& [thing, box] : truth) {
-      if (thing == match.object)
-        overlap = std::max<float>(
-            overlap, Overlap(box, {match.box.tl() * reduction, match.box.br() * reduction}));
-    }
-    if (overlap < kWrongOverlap || overlap >= kRightOverlap) {
-      outcomes.matches.push_back({Flatten(match.evidence), overlap >= kRightOverlap});
+  for (const Match& match : FindMatches(Examiner(*index, seen.picture()), seen.ReadOut())) {
+    for (size_t look = 0; look < match.judgments.size(); ++look) {
+      const auto& [found, measurements] = match.judgments[look];
+      const cv::Rect2f in_scene(found.tl() * reduction, found.br() * reduction);
+      double overlap = 0;
+      for (const auto& [thing, box] : truth) {
+        if (thing == match.object) overlap = std::max<double>(overlap, Overlap(box, in_scene));
+      }
+      if (overlap >= kRightOverlap || overlap <= kWrongOverlap)
+        outcomes.looks[look].push_back({measurements, overlap >= kRightOverlap});
     }
   }
 }
@@ -139,8 +124,9 @@ void RehearseRanking(const TrainingSet& training_set,
           scene);
   }
   Relight(scene, 1, random);
+  Spoil(scene, random);
   const RealtimeAnalysis seen = Prepare(*index, scene, Query::Task::kClassify);
-  const Ranking ranking = Rank(*index, seen.picture(), seen.ReadOut());
+  const Ranking ranking = seen.RankLabels(*index);
   outcomes.rankings.push_back({Flatten(ranking.evidence), ranking.entries[0].object == shown});
 }
 
@@ -151,32 +137,38 @@ Outcomes RehearseGallery(const TrainingSet& training_set,
   // Enrolled things and strangers take their photographs from different halves of the turns.
   const int half = std::max<int>(1, training_set.turns.size() / 2);
   const int parity = random.Below(2);
-  const auto another = [&](int side) {
-    return SyntheticObject(training_set, random.Below(half) * 2 + side, random);
+  const auto make = [&](int number, int side) {
+    return Subject(training_set, {training_set, number % half * 2 + side, random}, random);
   };
-  std::vector<SyntheticObject> enrolled;
+  std::vector<Subject> enrolled;
+  std::vector<bool> in_family;
   for (int i = 0; i < std::max(2, cvRound(scenes * kObjectsPerScene)); ++i) {
     const bool twin = i > 0 && random.Chance(kEnrolledLookAlikeShare);
-    enrolled.push_back(twin ? enrolled.back().LookAlike(random)
-                            : SyntheticObject(training_set, i % half * 2 + parity, random));
-    objects.push_back(Learn(training_set, *model, enrolled.back(), random));
+    enrolled.push_back(twin ? enrolled.back().LookAlike(random) : make(i, parity));
+    if (twin) in_family.back() = true;
+    in_family.push_back(twin);
+    objects.push_back(Learn(*model, enrolled.back(), random));
   }
 
   // A third of the scenes meet the whole gallery, and the others small parts of it.
   Outcomes outcomes;
   for (int done = 0; done < scenes;) {
     const bool whole = done == 0;
+    const int all = std::ssize(objects);
     const int count =
-        whole ? std::ssize(objects) : cvRound(random.Ratio(0.7F, objects.size() / 2.0F));
+        whole ? all : cvRound(random.Ratio(kSmallestPart, std::max(kSmallestPart, all / 2.0F)));
     const int first = random.Below(objects.size() - count + 1);
     const auto index = std::make_shared<const RealtimeIndex>(
         model, IndexContents{{objects.begin() + first, objects.begin() + first + count}});
-    const Cast cast = [&]() -> std::pair<int, SyntheticObject> {
+    const Cast cast = [&]() -> std::pair<int, Subject> {
       const int object = random.Below(count);
-      if (!random.Chance(kStrangerShare)) return {object, enrolled[first + object]};
-      const bool alike =
-          random.Chance(1 - std::pow(1 - kLookAlikeChance, static_cast<float>(count)));
-      return {-1, alike ? enrolled[first + object].LookAlike(random) : another(1 - parity)};
+      const float known = kEnrolledWeight * std::min(count, kMostAround);
+      const float lot = random.Between(0, known + kStrangerWeight + kLookAlikeWeight * count);
+      const bool other_flavor = in_family[first + object] && random.Chance(kOtherFlavorShare);
+      if (other_flavor || lot > known + kStrangerWeight)
+        return {-1, enrolled[first + object].LookAlike(random)};
+      if (lot < known) return {object, enrolled[first + object]};
+      return {-1, make(random.Below(half), 1 - parity)};
     };
     for (int i = 0; i < (whole ? scenes / 3 + 1 : kScenesPerPart); ++i, ++done) {
       RehearseSearch(training_set, index, cast, random, outcomes);
@@ -198,7 +190,8 @@ Outcomes Rehearse(const TrainingSet& training_set,
   });
   Outcomes all;
   for (const Outcomes& some : each) {
-    all.matches.insert(all.matches.end(), some.matches.begin(), some.matches.end());
+    for (size_t look = 0; look < all.looks.size(); ++look)
+      std::ranges::copy(some.looks[look], std::back_inserter(all.looks[look]));
     all.rankings.insert(all.rankings.end(), some.rankings.begin(), some.rankings.end());
   }
   return all;

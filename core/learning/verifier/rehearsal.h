@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -16,7 +17,7 @@ struct Outcome {
 };
 
 struct Outcomes {
-  std::vector<Outcome> matches;
+  std::array<std::vector<Outcome>, 3> looks;  // In the order of Scrutiny.
   std::vector<Outcome> rankings;
 };
 

@@ -10,8 +10,8 @@ constexpr int kHiddenUnits = 12;
 constexpr int kFitSteps = 800;
 constexpr float kFitRate = 0.03F;
 // Real scenes differ from generated ones, and a nearly linear fit carries over best.
-constexpr float kLinearPenalty = 3e-4F;
-constexpr float kHiddenPenalty = 1e-3F;
+constexpr float kLinearPenalty = 1e-2F;
+constexpr float kHiddenPenalty = 6e-3F;
 
 // Weights for standardized measurements, as weights for raw ones.
 std::vector<float> Unstandardize(Matrix weights, const Row& mean, const Row& spread) {
@@ -62,6 +62,12 @@ VerifierWeights LearnVerifier(const std::vector<Outcome>& outcomes, uint64_t see
                            Unstandardize(linear, mean, spread)};
   verifier.output.insert(verifier.output.end(), output.data(), output.data() + output.size());
   return verifier;
+}
+
+Verifiers LearnVerifiers(const Outcomes& outcomes, uint64_t seed) {
+  const auto& [coarse, it, fine] = outcomes.looks;
+  return {LearnVerifier(coarse, seed), LearnVerifier(it, seed), LearnVerifier(fine, seed),
+          LearnVerifier(outcomes.rankings, seed)};
 }
 
 }  // namespace ventral

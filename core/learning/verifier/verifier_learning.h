@@ -10,4 +10,6 @@ namespace ventral {
 // Fits the log odds of a right answer by maximum likelihood.
 VerifierWeights LearnVerifier(const std::vector<Outcome>& outcomes, uint64_t seed);
 
+Verifiers LearnVerifiers(const Outcomes& outcomes, uint64_t seed);
+
 }  // namespace ventral

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/recognition/classify/support.h"
-#include "core/recognition/search/rivals.h"
+#include "core/recognition/verify/verifier.h"
 
 namespace ventral {
 namespace {
@@ -13,21 +13,19 @@ namespace {
 constexpr int kRankingProbes = 4;
 
 constexpr size_t kMostVerified = 3;
-constexpr float kCloseSupport = 0.6F;    // Of the best; such a rival is verified too.
+constexpr float kCloseSupport = 0.35F;   // Of the best; such a rival is verified too.
 constexpr float kVerdictWeight = 0.06F;  // Log support for each unit of verified log odds.
 constexpr float kNotFoundLogOdds = -6;
 constexpr float kLeastSupport = 1e-4F;
 constexpr float kSupportSharpness = 8;  // Half the winner's support is 2^-8 of its score.
 
-constexpr float kTwinLogOdds = 0.3F;  // Look-alikes that verify closer than this are twins.
+// The verifier tells an object from clutter, and hardly from another flavor of it. So of two that
+// it finds, one needs ten times the odds to count as told apart.
+constexpr float kTwinLogOdds = 2.3F;
 
-int CountTwins(const RealtimeIndex& index, const ImagePyramid& picture, const Match& best,
-               const std::vector<float>& support) {
-  const auto is_close = [&](float other) { return other >= kCloseSupport * support[best.object]; };
-  if (std::ranges::count_if(support, is_close) == 1) return 0;
-  return std::ranges::count_if(WithRivals(index, picture, {best}), [&](const Match& rival) {
-    return rival.object != best.object && is_close(support[rival.object]) &&
-           std::abs(rival.log_odds - best.log_odds) < kTwinLogOdds;
+int CountTwins(const Match& best, const std::vector<Match>& matches) {
+  return std::ranges::count_if(matches, [&](const Match& rival) {
+    return &rival != &best && IsFound(rival) && rival.log_odds > best.log_odds - kTwinLogOdds;
   });
 }
 
@@ -44,15 +42,17 @@ Ranking Rank(const RealtimeIndex& index, const ImagePyramid& picture, const Cell
   }
   std::ranges::stable_sort(entries, std::greater(), &Ranking::Entry::support);
 
+  const Examiner examiner(index, picture);
   std::vector<Match> matches;
   const float close = kCloseSupport * entries[0].support;
   for (Ranking::Entry& entry : std::span(entries).first(std::min(entries.size(), kMostVerified))) {
     if (entry.support < close) break;
-    const std::vector<Match> found = Verify(index, picture, FindPlaces(ballot, 1, entry.object), 1);
-    if (found.empty()) continue;
-    entry.support *=
-        std::exp(kVerdictWeight * std::max(0.0F, found[0].log_odds - kNotFoundLogOdds));
-    matches.push_back(found[0]);
+    const std::vector<Place> places = FindPlaces(ballot, 1, entry.object);
+    if (places.empty()) continue;
+    Match& match = matches.emplace_back(examiner.LookCoarsely(places[0]));
+    examiner.LookWithIt(match);
+    examiner.LookFinely(match);
+    entry.support *= std::exp(kVerdictWeight * std::max(0.0F, match.log_odds - kNotFoundLogOdds));
   }
   std::ranges::stable_sort(entries, std::greater(), &Ranking::Entry::support);
 
@@ -60,7 +60,12 @@ Ranking Rank(const RealtimeIndex& index, const ImagePyramid& picture, const Cell
   if (found != matches.end()) {
     ranking.evidence.match = found->evidence;
     ranking.evidence.verified = 1;
-    ranking.twins = CountTwins(index, picture, *found, support);
+    float rival = kNotFoundLogOdds;
+    for (const Match& other : matches) {
+      if (&other != &*found) rival = std::max(rival, other.log_odds);
+    }
+    ranking.evidence.lead = std::tanh((found->log_odds - rival) / 4);
+    ranking.twins = CountTwins(*found, matches);
   }
   ranking.evidence.match.log_objects = LogObjects(entries.size());
   const auto plain = [&](size_t rank) {
@@ -68,6 +73,7 @@ Ranking Rank(const RealtimeIndex& index, const ImagePyramid& picture, const Cell
   };
   ranking.evidence.rival_support = plain(1) / plain(0);
   ranking.evidence.log_support = std::log(plain(0) / neighbors.size());
+  ranking.log_odds = LogOdds(index.model().weights().verifiers.ranking, Flatten(ranking.evidence));
   return ranking;
 }
 

@@ -12,6 +12,7 @@ namespace ventral {
 struct RankingEvidence {
   Evidence match;           // Of its best view, if that was verified.
   float verified = 0;       // 1 if so.
+  float lead = 0;           // Its log odds less those of the next verified label, squashed.
   float rival_support = 0;  // Of the second label, relative to its own.
   float log_support = 0;    // Its own, for each cell of the picture.
 };
@@ -27,6 +28,7 @@ struct Ranking {
 
   std::vector<Entry> entries;  // Best first.
   RankingEvidence evidence;    // For the first.
+  float log_odds = 0;          // That the first is right.
   int twins = 0;               // Other objects that the picture fits just as well.
 };
 

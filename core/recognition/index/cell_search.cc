@@ -1,5 +1,7 @@
 #include "core/recognition/index/cell_search.h"
 
+#include <hwy/aligned_allocator.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -121,6 +123,12 @@ void CompareCellsKernel(std::span<const Cell* const> queries, std::span<const Ce
       });
 }
 
+void AddKernel(const int32_t* more, size_t count, int32_t* sums) {
+  const IntTag d;
+  for (size_t i = 0; i < count; i += hn::Lanes(d))
+    hn::StoreU(hn::Add(hn::LoadU(d, sums + i), hn::LoadU(d, more + i)), d, sums + i);
+}
+
 void FindNeighborsKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
                          int first_block, std::span<Neighbors* const> neighbors,
                          std::span<const CellBlock> upcoming) {
@@ -152,11 +160,23 @@ HWY_AFTER_NAMESPACE();
 namespace ventral {
 
 HWY_EXPORT(CompareCellsKernel);
+HWY_EXPORT(AddKernel);
 HWY_EXPORT(FindNeighborsKernel);
 
 void CompareCells(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
                   int32_t* similarities) {
   HWY_DYNAMIC_DISPATCH(CompareCellsKernel)(queries, blocks, similarities);
+}
+
+void CompareTails(std::span<const Cell> tails, std::span<const CellBlock> blocks,
+                  int32_t* similarities) {
+  std::vector<const Cell*> queries;
+  queries.reserve(tails.size());
+  for (const Cell& tail : tails) queries.push_back(&tail);
+  const size_t count = tails.size() * blocks.size() * kBlockCells;
+  const auto more = hwy::AllocateAligned<int32_t>(count);
+  CompareCells(queries, blocks, more.get());
+  HWY_DYNAMIC_DISPATCH(AddKernel)(more.get(), count, similarities);
 }
 
 void FindNeighbors(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,

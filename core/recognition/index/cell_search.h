@@ -14,6 +14,10 @@ namespace ventral {
 void CompareCells(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
                   int32_t* similarities);
 
+// The same for the tails of those cells, added to what is there.
+void CompareTails(std::span<const Cell> tails, std::span<const CellBlock> blocks,
+                  int32_t* similarities);
+
 // The most similar cell seen so far in each lane. It always holds the best of all and most of the
 // next best, and unlike a sorted list it is kept without a branch.
 struct alignas(64) Neighbors {

@@ -26,9 +26,7 @@ class PaperAnalysis final : public Analysis {
   void RunV2() override { sheet_ = RespondPaperArea(kPaperV2, weights_.cortex.v2, sheet_); }
   void RunV4() override { sheet_ = RespondPaperArea(kPaperV4, weights_.cortex.v4, sheet_); }
 
-  [[nodiscard]] std::vector<Detection> Search(const Index& /*index*/) const override {
-    RefuseToSearch();
-  }
+  [[nodiscard]] Answer Search(const Index& /*index*/) const override { RefuseToSearch(); }
 
   [[nodiscard]] std::vector<LabelScore> Classify(const Index& index) const override {
     const NearestObjects nearest = CompareSignatures(index.objects(), Signature());

@@ -3,16 +3,20 @@
 #include <algorithm>
 
 #include "core/base/numeric/parallel_for.h"
-#include "core/recognition/classify/ranking.h"
 #include "core/recognition/search/detection.h"
 #include "core/recognition/search/rivals.h"
-#include "core/recognition/verify/verifier.h"
-
 namespace ventral {
+namespace {
+
+constexpr float kSureRankingLogOdds = 1;  // Below it, the object may only be tilted.
+constexpr float kUprightMargin = 1.1F;    // For the error in a match's size.
+
+}  // namespace
 
 RealtimeAnalysis::RealtimeAnalysis(const RealtimeModel& model, const cv::Mat& bgr,
                                    const Query& query)
     : model_(model),
+      candidates_(query.candidates),
       picture_(bgr),
       sizes_(query.task == Query::Task::kClassify
                  ? RankingSizes(bgr.size())
@@ -42,15 +46,51 @@ CellPyramid RealtimeAnalysis::ReadOut() const {
   return pyramid;
 }
 
-std::vector<Detection> RealtimeAnalysis::Search(const Index& index) const {
+Answer RealtimeAnalysis::Search(const Index& index) const {
   const auto& own = dynamic_cast<const RealtimeIndex&>(index);
-  return Decide(own, WithRivals(own, picture_, FindMatches(own, picture_, ReadOut())));
+  const Examiner examiner(own, picture_);
+  std::vector<Match> matches = FindMatches(examiner, ReadOut());
+  Answer answer;
+  if (candidates_) {
+    for (const Match& match : matches) {
+      answer.candidates.push_back(
+          {own.objects()[match.object]->label, match.box, match.it_patch != nullptr});
+    }
+  }
+  answer.detections = Decide(own, WithRivals(examiner, std::move(matches)));
+  return answer;
+}
+
+Ranking RealtimeAnalysis::RankLabels(const RealtimeIndex& index) const {
+  return Rank(index, picture_, ReadOut());
+}
+
+// Only the search's cells are stored at every tilt.
+std::optional<Ranking> RealtimeAnalysis::RankUpright(const RealtimeIndex& index) const {
+  const cv::Size size = picture_.size();
+  Query query;
+  query.min_size = std::max(size.width, size.height) / 2;
+  RealtimeAnalysis search(model_, picture_.picture(), query);
+  RunAreas(search);
+  const std::optional<Match> best = FindTilted(Examiner(index, picture_), search.ReadOut());
+  if (!best) return std::nullopt;
+  query.task = Query::Task::kClassify;
+  const Pose turn = Pose::Similar(1, best->pose.TiltDegrees(), best->pose.offset);
+  const int side =
+      std::min(cvRound(kUprightMargin * best->pose.Scale()), std::max(size.width, size.height));
+  RealtimeAnalysis upright(model_, picture_.Sample(turn, {side, side}), query);
+  RunAreas(upright);
+  return upright.RankLabels(index);
 }
 
 std::vector<LabelScore> RealtimeAnalysis::Classify(const Index& index) const {
-  const Ranking ranking = Rank(dynamic_cast<const RealtimeIndex&>(index), picture_, ReadOut());
-  return ScoreRanking(index, ranking.entries,
-                      LogOdds(model_.weights().ranking, Flatten(ranking.evidence)), ranking.twins);
+  const auto& own = dynamic_cast<const RealtimeIndex&>(index);
+  Ranking ranking = RankLabels(own);
+  if (ranking.log_odds < kSureRankingLogOdds) {
+    std::optional<Ranking> upright = RankUpright(own);
+    if (upright && upright->log_odds > ranking.log_odds) ranking = std::move(*upright);
+  }
+  return ScoreRanking(index, ranking.entries, ranking.log_odds, ranking.twins);
 }
 
 std::shared_ptr<const Activity> RealtimeAnalysis::Show() const {

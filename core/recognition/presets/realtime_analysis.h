@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/base/geometry/image_pyramid.h"
 #include "core/recognition/analysis.h"
+#include "core/recognition/classify/ranking.h"
 #include "core/recognition/presets/realtime_model.h"
 #include "core/recognition/search/cell_pyramid.h"
 
@@ -17,16 +19,20 @@ class RealtimeAnalysis final : public Analysis {
   void RunV1() override;
   void RunV2() override;
   void RunV4() override;
-  [[nodiscard]] std::vector<Detection> Search(const Index& index) const override;
+  [[nodiscard]] Answer Search(const Index& index) const override;
   [[nodiscard]] std::vector<LabelScore> Classify(const Index& index) const override;
   [[nodiscard]] std::shared_ptr<const Activity> Show() const override;
 
   // What those work from. Ready after RunV4.
   [[nodiscard]] const ImagePyramid& picture() const { return picture_; }
   [[nodiscard]] CellPyramid ReadOut() const;
+  [[nodiscard]] Ranking RankLabels(const RealtimeIndex& index) const;
 
  private:
+  [[nodiscard]] std::optional<Ranking> RankUpright(const RealtimeIndex& index) const;
+
   const RealtimeModel& model_;
+  bool candidates_;
   ImagePyramid picture_;
   std::vector<cv::Size> sizes_;
   std::vector<Activity> activity_;  // For each size.

@@ -10,8 +10,8 @@ namespace ventral {
 namespace {
 
 // A view's votes are divided by its cell count to this power, and by how common its shape is.
-constexpr float kCellPower = 1.3F;
-constexpr float kChanceWeight = 3;
+constexpr float kCellPower = 1.1F;
+constexpr float kChanceWeight = 4;
 // Past this many views, neighbors repeat each other, and each files only every second cell.
 constexpr size_t kDenseViews = 32;
 
@@ -29,12 +29,14 @@ RealtimeIndex::RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexCo
       views_.push_back({object, &view, VoteWeight(view.features)});
     }
   }
-  const auto file_coarse = [&](const CellIndex::File& file) {
-    for (uint32_t number = 0; number < views_.size(); ++number) {
-      const ViewFeatures& features = views_[number].view->features;
-      for (const StoredCell& stored : features.coarse) file(stored, number);
-      for (const StoredCell& stored : features.tilted) file(stored, number);
-    }
+  const auto file_coarse = [&](Pattern ViewFeatures::*upright, Pattern ViewFeatures::*tilted) {
+    return [=, this](const CellIndex::File& file) {
+      for (uint32_t number = 0; number < views_.size(); ++number) {
+        const ViewFeatures& features = views_[number].view->features;
+        for (const StoredCell& stored : features.*upright) file(stored, number);
+        for (const StoredCell& stored : features.*tilted) file(stored, number);
+      }
+    };
   };
   const auto file_fine = [&](const CellIndex::File& file) {
     for (uint32_t number = 0; number < views_.size(); ++number) {
@@ -46,13 +48,13 @@ RealtimeIndex::RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexCo
       }
     }
   };
+  const auto build = [&](const auto& for_each_cell) {
+    return CellIndex(model_->vocabulary(), model_->thresholds().outline_bonus, for_each_cell);
+  };
   tbb::parallel_invoke(
-      [&] {
-        coarse_ = CellIndex(model_->vocabulary(), model_->thresholds().outline_bonus, file_coarse);
-      },
-      [&] {
-        fine_ = CellIndex(model_->vocabulary(), model_->thresholds().outline_bonus, file_fine);
-      });
+      [&] { coarse_ = build(file_coarse(&ViewFeatures::coarse, &ViewFeatures::tilted)); },
+      [&] { gray_ = build(file_coarse(&ViewFeatures::gray, &ViewFeatures::gray_tilted)); },
+      [&] { fine_ = build(file_fine); });
 }
 
 std::unique_ptr<Analysis> RealtimeIndex::Analyze(const cv::Mat& bgr, const Query& query) const {

@@ -28,12 +28,14 @@ class RealtimeIndex final : public Index {
 
   [[nodiscard]] const std::vector<NumberedView>& views() const { return views_; }
   [[nodiscard]] const CellIndex& coarse() const { return coarse_; }
+  [[nodiscard]] const CellIndex& gray() const { return gray_; }
   [[nodiscard]] const CellIndex& fine() const { return fine_; }
 
  private:
   std::shared_ptr<const RealtimeModel> model_;
   std::vector<NumberedView> views_;
   CellIndex coarse_;
+  CellIndex gray_;
   CellIndex fine_;
 };
 

@@ -11,7 +11,9 @@ RealtimeModel::RealtimeModel(Weights weights, std::string hash)
       cortex_(weights_.cortex),
       readout_(weights_.readout),
       vocabulary_(weights_.words, weights_.subwords),
-      negatives_(weights_.negatives) {}
+      negatives_(weights_.negatives),
+      it_(weights_.it),
+      it_negatives_(weights_.it_negatives) {}
 
 ViewFeatures RealtimeModel::Describe(const CutOut& view) const {
   return DrawViewFeatures(*this, view);

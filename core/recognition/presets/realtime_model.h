@@ -24,10 +24,16 @@ class RealtimeModel final : public Model {
   [[nodiscard]] const Readout& readout() const { return readout_; }
   [[nodiscard]] const Vocabulary& vocabulary() const { return vocabulary_; }
   [[nodiscard]] const Negatives& negatives() const { return negatives_; }
+  [[nodiscard]] const Negatives& it_negatives() const { return it_negatives_; }
 
   // The cells of a BGR picture whose sides are multiples of kCellPixels.
   [[nodiscard]] CellGrid See(const cv::Mat& bgr) const {
     return readout_.Read(cortex_.Respond(bgr));
+  }
+
+  // IT's cells, of one whose sides are multiples of kItCellPixels.
+  [[nodiscard]] CellGrid SeeWithIt(const cv::Mat& bgr) const {
+    return it_.Respond(cortex_.v1.SimpleCells(bgr));
   }
 
  private:
@@ -36,6 +42,8 @@ class RealtimeModel final : public Model {
   Readout readout_;
   Vocabulary vocabulary_;
   Negatives negatives_;
+  It it_;
+  Negatives it_negatives_;
 };
 
 }  // namespace ventral

@@ -16,6 +16,7 @@ constexpr double kLevelStep = std::numbers::sqrt2;  // Cells bear the 19% error 
 constexpr double kLevelReach = 1.12;     // How much smaller than its own size a level finds.
 constexpr double kMaxLevelPixels = 8e6;  // About 200 MB of activity.
 constexpr int kRankingLevels = 3;
+constexpr double kViewPixels = kCoarseCells * kCellPixels;
 
 cv::Size WholeCells(cv::Size frame, double scale) {
   const auto round = [&](int side) { return std::max(1, cvRound(side * scale / kCellPixels)); };
@@ -37,7 +38,6 @@ int UsualMinSize(cv::Size frame) {
 }
 
 std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size) {
-  constexpr double kViewPixels = kCoarseCells * kCellPixels;
   const double longest = std::max(frame.width, frame.height);
   double object_size = min_size * kLevelReach;
   const double pixels_per_unit = kViewPixels * std::sqrt(1.0 * frame.width * frame.height);
@@ -49,10 +49,33 @@ std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size) {
                     " pixels: use at least " + std::to_string(least) + ", or a smaller region");
   }
   std::vector<cv::Size> sizes;
+  // Below the usual size, the steps are shortened so that they meet the usual levels.
+  if (const int usual = UsualMinSize(frame); min_size < usual) {
+    const double ratio = 1.0 * usual / min_size;
+    const int steps = cvCeil(std::log(ratio) / std::log(kLevelStep) - 1e-6);
+    for (int i = 0; i < steps; ++i) {
+      sizes.push_back(
+          WholeCells(frame, kViewPixels / object_size / std::pow(ratio, 1.0 * i / steps)));
+    }
+    object_size = usual * kLevelReach;
+  }
   for (; object_size < longest * kLevelStep; object_size *= kLevelStep) {
     sizes.push_back(WholeCells(frame, kViewPixels / object_size));
   }
   return sizes;
+}
+
+std::vector<CellPyramid> SplitAtUsualSize(CellPyramid pyramid) {
+  const cv::Size frame = pyramid.frame;
+  const cv::Size usual = WholeCells(frame, kViewPixels / (UsualMinSize(frame) * kLevelReach));
+  std::vector<CellPyramid> parts(2, {frame, {}});
+  for (CellGrid& level : pyramid.levels) {
+    const bool finer =
+        level.cells.size() * kCellPixels * kCellPixels > static_cast<size_t>(usual.area());
+    parts[finer ? 1 : 0].levels.push_back(std::move(level));
+  }
+  std::erase_if(parts, [](const CellPyramid& part) { return part.levels.empty(); });
+  return parts;
 }
 
 std::vector<cv::Size> RankingSizes(cv::Size frame) {

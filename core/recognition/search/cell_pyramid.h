@@ -23,6 +23,10 @@ int UsualMinSize(cv::Size frame);
 // the coarse scale. Throws Error (kResourceExhausted) when that takes more pixels than the limit.
 std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size);
 
+// The levels that the usual min_size searches, and then any finer ones. Each part gets places of
+// its own, so that a search for small objects costs no large one.
+std::vector<CellPyramid> SplitAtUsualSize(CellPyramid pyramid);
+
 // The sizes at which an object that fills half the frame or more comes out near the fine scale.
 std::vector<cv::Size> RankingSizes(cv::Size frame);
 

@@ -1,6 +1,7 @@
 #include "core/recognition/search/detection.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
@@ -10,9 +11,9 @@
 namespace ventral {
 namespace {
 
-constexpr int kSearchProbes = 4;
-constexpr int kPlaces = 16;
-constexpr int kMatches = 6;
+constexpr int kSearchProbes = 8;
+constexpr int kPlaces = 40;
+constexpr int kFailures = 14;        // Close looks that may come to nothing, for those places.
 constexpr float kUsualCells = 3500;  // In the pyramid of a 4:3 frame at the default size.
 constexpr float kPartOf = 0.4F;      // Two copies of an object hide less of each other.
 
@@ -21,39 +22,87 @@ struct Contender {
   double odds;
 };
 
-// How much of the smaller outline lies in the other.
-double Containment(const Match& a, const Match& b) {
-  if ((a.box & b.box).empty()) return 0;
-  const std::vector<cv::Point2f> first = a.view->features.silhouette.Hull(a.pose);
-  const std::vector<cv::Point2f> second = b.view->features.silhouette.Hull(b.pose);
-  std::vector<cv::Point2f> shared;
-  return cv::intersectConvexConvex(first, second, shared) /
-         std::min(cv::contourArea(first), cv::contourArea(second));
+// How much of each match's outline lies in the other's.
+std::array<double, 2> Containment(const Match& a, const Match& b) {
+  if ((a.box & b.box).empty()) return {};
+  const std::vector<cv::Point2f> first = a.view().features.silhouette.Hull(a.pose);
+  const std::vector<cv::Point2f> second = b.view().features.silhouette.Hull(b.pose);
+  std::vector<cv::Point2f> corners;
+  const double shared = cv::intersectConvexConvex(first, second, corners);
+  return {shared / cv::contourArea(first), shared / cv::contourArea(second)};
+}
+
+// A weaker match that lies on the winner is more often a part of it than a thing in front of it.
+void ExplainAway(const Match& winner, double share, std::vector<Contender>& contenders) {
+  constexpr double kMostlyCovered = 0.6;
+  constexpr double kInFrontOdds = 0.1;
+  for (Contender& other : contenders) {
+    if (Containment(*other.match, winner)[0] > kMostlyCovered)
+      other.odds *= std::lerp(1, kInFrontOdds, share);
+  }
+  std::ranges::stable_sort(contenders, std::greater(), &Contender::odds);
 }
 
 }  // namespace
 
-std::vector<Neighbors> SearchIndex(const RealtimeIndex& index, const CellPyramid& pyramid) {
-  return index.coarse().Search(pyramid.AllCells(), kSearchProbes);
+std::vector<Neighbors> SearchIndex(const Examiner& examiner, const CellPyramid& pyramid) {
+  return examiner.cells().Search(pyramid.AllCells(), kSearchProbes);
 }
 
-std::vector<Place> VoteOnPlaces(const RealtimeIndex& index, const CellPyramid& pyramid,
-                                std::span<const Neighbors> neighbors) {
+std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyramid,
+                                std::span<const Neighbors> neighbors, int round) {
   // A search for smaller objects meets more clutter, and has room for more objects.
   const float breadth = std::sqrt(std::max(1.0F, neighbors.size() / kUsualCells));
-  return FindPlaces({index, index.coarse(), kCoarseCells, pyramid, neighbors},
-                    cvRound(kPlaces * breadth));
+  return FindPlaces({examiner.index(), examiner.cells(), kCoarseCells, pyramid, neighbors},
+                    cvRound(kPlaces * breadth) << round);
 }
 
-std::vector<Match> VerifyPlaces(const RealtimeIndex& index, const ImagePyramid& picture,
-                                std::span<const Place> places) {
-  return Verify(index, picture, places,
-                std::max<int>(kMatches, std::ssize(places) * kMatches / kPlaces));
+void VerifyPlaces(const Examiner& examiner, std::span<const Place> places,
+                  std::vector<Match>& matches) {
+  Verify(examiner, places, std::max<int>(kFailures, std::ssize(places) * kFailures / kPlaces),
+         matches);
 }
 
-std::vector<Match> FindMatches(const RealtimeIndex& index, const ImagePyramid& picture,
-                               const CellPyramid& pyramid) {
-  return VerifyPlaces(index, picture, VoteOnPlaces(index, pyramid, SearchIndex(index, pyramid)));
+std::vector<Match> FindMatches(const Examiner& examiner, CellPyramid pyramid) {
+  constexpr int kCrowd = 5;  // Objects found in the first round, that call for more.
+  constexpr int kMostRounds = 5;
+  std::vector<Match> matches;
+  for (const CellPyramid& band : SplitAtUsualSize(std::move(pyramid))) {
+    const std::vector<Neighbors> neighbors = SearchIndex(examiner, band);
+    std::vector<Place> tried;
+    for (int round = 0; round < kMostRounds; ++round) {
+      std::vector<Place> places = VoteOnPlaces(examiner, band, neighbors, round);
+      std::erase_if(places, [&](const Place& place) {
+        return std::ranges::any_of(tried, [&](const Place& other) {
+          return place.object == other.object && place.pose.offset == other.pose.offset;
+        });
+      });
+      const ptrdiff_t earlier = std::ssize(matches);
+      VerifyPlaces(examiner, places, matches);
+      const ptrdiff_t found = std::count_if(matches.begin() + earlier, matches.end(), IsFound);
+      if (found < (round == 0 ? kCrowd : 1)) break;
+      tried.insert(tried.end(), places.begin(), places.end());
+    }
+  }
+  return matches;
+}
+
+std::optional<Match> FindTilted(const Examiner& examiner, const CellPyramid& pyramid) {
+  constexpr int kFewPlaces = 4;
+  constexpr int kFewFailures = 2;
+  const std::vector<Neighbors> neighbors = SearchIndex(examiner, pyramid);
+  const std::vector<Place> places = FindPlaces(
+      {examiner.index(), examiner.cells(), kCoarseCells, pyramid, neighbors}, kFewPlaces);
+  const auto is_tilted = [](const auto& found) {
+    return std::abs(found.pose.TiltDegrees()) > kTiltStepDegrees / 2;
+  };
+  if (std::ranges::none_of(places, is_tilted)) return std::nullopt;
+  std::vector<Match> matches;
+  Verify(examiner, places, kFewFailures, matches);
+  std::erase_if(matches, [](const Match& match) { return !match.fine_patch; });
+  const auto best = std::ranges::max_element(matches, {}, &Match::log_odds);
+  if (best == matches.end() || !is_tilted(*best)) return std::nullopt;
+  return std::move(*best);
 }
 
 std::vector<Detection> Decide(const RealtimeIndex& index, const std::vector<Match>& matches) {
@@ -83,11 +132,12 @@ std::vector<Detection> Decide(const RealtimeIndex& index, const std::vector<Matc
     std::erase_if(contenders, [&](const Contender& other) {
       return std::ranges::any_of(claims, [&](const Contender& claim) {
         return claim.match->object == other.match->object && claim.odds >= other.odds &&
-               Containment(*claim.match, *other.match) > kPartOf;
+               std::ranges::max(Containment(*claim.match, *other.match)) > kPartOf;
       });
     });
     double total = 1;
     for (const Contender& claim : claims) total += claim.odds;
+    ExplainAway(winner, 1 - 1 / total, contenders);
     const auto share = [&](const Contender& claim) {
       return LabelScore{index.objects()[claim.match->object]->label,
                         static_cast<float>(claim.odds / total)};
@@ -97,8 +147,8 @@ std::vector<Detection> Decide(const RealtimeIndex& index, const std::vector<Matc
     detections.push_back({.label = share(claims[0]).label,
                           .score = share(claims[0]).score,
                           .box = {top_left, bottom_right},
-                          .view_id = winner.view->id,
-                          .turn_degrees = winner.view->turn_degrees,
+                          .view_id = winner.view().id,
+                          .turn_degrees = winner.view().turn_degrees,
                           .tilt_degrees = winner.pose.TiltDegrees(),
                           .runner_up = {}});
     if (claims.size() > 1) detections.back().runner_up = share(claims[1]);

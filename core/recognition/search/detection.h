@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/recognition/query.h"
@@ -8,15 +9,19 @@
 namespace ventral {
 
 // The steps from a search pyramid to verified matches.
-std::vector<Neighbors> SearchIndex(const RealtimeIndex& index, const CellPyramid& pyramid);
-std::vector<Place> VoteOnPlaces(const RealtimeIndex& index, const CellPyramid& pyramid,
-                                std::span<const Neighbors> neighbors);
-std::vector<Match> VerifyPlaces(const RealtimeIndex& index, const ImagePyramid& picture,
-                                std::span<const Place> places);
+std::vector<Neighbors> SearchIndex(const Examiner& examiner, const CellPyramid& pyramid);
+std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyramid,
+                                std::span<const Neighbors> neighbors, int round = 0);
+void VerifyPlaces(const Examiner& examiner, std::span<const Place> places,
+                  std::vector<Match>& matches);
 
-// All three.
-std::vector<Match> FindMatches(const RealtimeIndex& index, const ImagePyramid& picture,
-                               const CellPyramid& pyramid);
+// All three, and again with more places while many of them hold an object. Every place gives a
+// match, however far it got.
+std::vector<Match> FindMatches(const Examiner& examiner, CellPyramid pyramid);
+
+// The likeliest object in a picture of only one, if it is found at a tilt that a ranking does not
+// bear.
+std::optional<Match> FindTilted(const Examiner& examiner, const CellPyramid& pyramid);
 
 // Scores the matches and lets those at one place compete. Returns the winners, best first.
 std::vector<Detection> Decide(const RealtimeIndex& index, const std::vector<Match>& matches);

@@ -21,7 +21,7 @@ struct LookAlike {
 
 // The other objects that hold the cells of a view in the same places, most alike first.
 std::vector<LookAlike> FindLookAlikeViews(const RealtimeIndex& index, const Match& match) {
-  const Pattern& pattern = match.view->features.coarse;
+  const Pattern& pattern = match.view().features.coarse;
   const std::vector<Neighbors> neighbors =
       index.coarse().Search(CellsOf(pattern), kLookAlikeProbes);
   std::map<std::pair<uint32_t, int>, float> by_view;  // And tilt.
@@ -57,8 +57,11 @@ std::vector<LookAlike> FindLookAlikeViews(const RealtimeIndex& index, const Matc
 
 }  // namespace
 
-std::vector<Match> WithRivals(const RealtimeIndex& index, const ImagePyramid& picture,
-                              std::vector<Match> matches) {
+std::vector<Match> WithRivals(const Examiner& examiner, std::vector<Match> matches) {
+  const RealtimeIndex& index = examiner.index();
+  std::erase_if(matches, [](const Match& match) {
+    return !match.it_patch || std::min(match.box.width, match.box.height) <= 1;
+  });
   std::ranges::stable_sort(matches, std::greater(), &Match::log_odds);
   for (size_t i = 0, searched = matches.size(); i < searched; ++i) {
     const Match best = matches[i];
@@ -66,10 +69,15 @@ std::vector<Match> WithRivals(const RealtimeIndex& index, const ImagePyramid& pi
     const auto is_here = [&](const Match& other) {
       return Overlap(other.box, best.box) > kRivalOverlap;
     };
-    if (std::any_of(matches.begin(), matches.begin() + i, is_here)) continue;
+    if (!best.fine_patch || std::any_of(matches.begin(), matches.begin() + i, is_here)) continue;
     for (const LookAlike& rival : FindLookAlikeViews(index, best)) {
-      const Match match = WeighInstead(index, picture, best, index.views()[rival.view],
-                                       Pose::Similar(1, rival.tilt * kTiltStepDegrees));
+      const RealtimeIndex::NumberedView& other = index.views()[rival.view];
+      const auto is_weighed = [&](const Match& match) {
+        return match.object == other.object && match.it_patch == best.it_patch;
+      };
+      if (std::ranges::any_of(matches, is_weighed)) continue;
+      const Match match =
+          examiner.WeighInstead(best, other.object, *other.view, rival.tilt * kTiltStepDegrees);
       if (is_here(match)) matches.push_back(match);
     }
   }

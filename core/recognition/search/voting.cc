@@ -12,8 +12,10 @@
 namespace ventral {
 namespace {
 
-constexpr float kCrowdShare = 0.8F;  // Of its neighbors' mean, taken off a cell's votes.
+constexpr float kCrowdShare = 0.4F;  // Of its neighbors' mean, taken off a cell's votes.
 constexpr int kViewsPerPlace = 6;
+constexpr float kVotedSize =
+    1.08F;  // Votes favor a level that is too fine, with more cells to vote.
 constexpr float kDominance = 0.3F;  // Look-alikes get more of the votes than this.
 
 constexpr float kSideShare = 0.7F;  // Of a vote, for the bins beside its own.
@@ -152,13 +154,25 @@ class Tally {
   std::vector<float> lasts_;  // What the present voter has added.
 };
 
+// Leaves out the votes of the cells that are too many rows away to vote for a place like this one.
+std::span<const Vote> VotesNear(const Ballot& ballot, const Vote& at, std::span<const Vote> votes) {
+  int first = 0;
+  for (int level = 0; level < at.level; ++level)
+    first += std::ssize(ballot.pyramid.levels[level].cells);
+  const CellGrid& grid = ballot.pyramid.levels[at.level];
+  const auto from_row = [&](int row) {
+    const int voter = first + std::clamp(row, 0, grid.rows) * grid.columns;
+    return std::ranges::lower_bound(votes, voter, {}, &Vote::voter);
+  };
+  return {from_row(at.y - ballot.cells_long), from_row(at.y + ballot.cells_long)};
+}
+
 // The tilt, view and center that the votes around a peak favor.
 Place Settle(const Ballot& ballot, const Peak& peak, std::span<const Vote> votes) {
   std::vector<Vote> near;
   std::array<float, kTilts> by_tilt{};
-  for (const Vote& vote : votes) {
-    if (vote.level == peak.at->level && std::abs(vote.x - peak.at->x) <= 1 &&
-        std::abs(vote.y - peak.at->y) <= 1) {
+  for (const Vote& vote : VotesNear(ballot, *peak.at, votes)) {
+    if (std::abs(vote.x - peak.at->x) <= 1 && std::abs(vote.y - peak.at->y) <= 1) {
       near.push_back(vote);
       by_tilt[vote.tilt] += vote.weight;
     }
@@ -196,7 +210,7 @@ Place Settle(const Ballot& ballot, const Peak& peak, std::span<const Vote> votes
       views.push_back(ballot.index.views()[view].view);
   }
   return {peak.object, views,
-          Pose::Similar(ballot.cells_long * std::sqrt(cell.x * cell.y),
+          Pose::Similar(kVotedSize * ballot.cells_long * std::sqrt(cell.x * cell.y),
                         (tilt + mean.z) * kTiltStepDegrees, {mean.x * cell.x, mean.y * cell.y}),
           agreed};
 }

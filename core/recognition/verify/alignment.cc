@@ -13,6 +13,9 @@ constexpr float kOvershoot = 1.5F;  // The mean is biased toward where the cell 
 // What it costs to move the pattern, relative to the cells' own pull.
 constexpr float kScaleStiffness = 0.03F;
 constexpr float kShapeStiffness = 0.25F;
+constexpr float kItStiffness = 10;  // IT's cells are too alike to tell more than a position.
+// Cells on the outline match best inside the object, so this much of a shrinking is real.
+constexpr float kShrinkShare = 0.4F;
 
 // How far from its predicted position a cell looks for its match in each round, in cells.
 constexpr std::array<float, 3> kReaches{3.2F, 2.2F, 1.7F};
@@ -38,7 +41,7 @@ Pull PullOn(const Comparison& comparison, size_t cell, cv::Point2f position, flo
   Float4 best = Float4{} + thresholds.no_pull;
   for (int row = 0; row < 4; ++row) {
     // The eighth power stands in for an exponential: 0.05 more of a match counts about double.
-    Float4 weight = Max(window.matches[row] - thresholds.no_position, Float4{});
+    Float4 weight = Max((window.matches[row] - thresholds.no_position) * 2, Float4{});
     for (int i = 0; i < 3; ++i) weight *= weight;
     weight *= across * down[row];
     total += weight;
@@ -71,12 +74,14 @@ Pose Refit(const Comparison& comparison, const Pose& shift, float reach) {
   const cv::Matx<float, 3, 6> top{1, 0, 1, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0, 0, 0, 0, 1, 0};
   const cv::Matx<float, 3, 6> bottom{0, 1, 0, 1, 0, 0, 1, 0, -1, 0, 0, 0, 0, 0, 0, 0, 0, 1};
   const float inertia = moments(0, 0) + moments(1, 1) + 1;
-  const float loose = kScaleStiffness * inertia;
-  const float stiff = kShapeStiffness * inertia;
+  const bool it = comparison.scrutiny() == Scrutiny::kIt;
+  const float loose = (it ? kItStiffness : kScaleStiffness) * inertia;
+  const float stiff = (it ? kItStiffness : kShapeStiffness) * inertia;
   const cv::Matx66f normal = top.t() * moments * top + bottom.t() * moments * bottom +
                              cv::Matx66f::diag({loose, loose, stiff, stiff, 1e-3F, 1e-3F});
-  const cv::Matx61f terms =
+  cv::Matx61f terms =
       normal.solve(top.t() * pulls.row(0).t() + bottom.t() * pulls.row(1).t(), cv::DECOMP_CHOLESKY);
+  if (terms(0) < 0) terms(0) *= kShrinkShare;
   const cv::Matx31f x = top * terms;
   const cv::Matx31f y = bottom * terms;
   const Pose fitted{{1 + x(0), x(1), y(0), 1 + y(1)}, {x(2), y(2)}};

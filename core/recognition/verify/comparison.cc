@@ -1,16 +1,21 @@
 #include "core/recognition/verify/comparison.h"
 
+#include <numeric>
+
 #include "core/recognition/index/cell_search.h"
 
 namespace ventral {
 
-Comparison::Comparison(const Pattern& pattern, const RectifiedPatch& patch)
-    : thresholds_(patch.thresholds()),
-      pattern_(&pattern),
+Comparison::Comparison(const ViewFeatures& view, const RectifiedPatch& patch)
+    : scrutiny_(patch.scrutiny()),
+      thresholds_(patch.thresholds()),
+      pattern_(&PatternFor(patch.scrutiny(), view)),
       half_(patch.half()),
       pitch_(patch.blocks().size() * kBlockCells),
-      similarities_(new int32_t[pattern.size() * pitch_]) {
-  CompareCells(CellsOf(pattern), patch.blocks(), similarities_.get());
+      similarities_(new int32_t[pattern_->size() * pitch_]) {
+  CompareCells(CellsOf(*pattern_), patch.blocks(), similarities_.get());
+  if (patch.scrutiny() == Scrutiny::kIt)
+    CompareTails(view.it_tails, patch.tail_blocks(), similarities_.get());
 }
 
 float Comparison::Exactly(size_t cell, cv::Point2f position) const {
@@ -33,6 +38,16 @@ float Comparison::Near(size_t cell, cv::Point2f position) const {
     best = Max(best, window.matches[row] - kDistancePenalty * distances);
   }
   return Largest(best);
+}
+
+int Comparison::CountAbove(size_t cell, float match) const {
+  const int32_t least = static_cast<int32_t>(match * kSameCell) + (*pattern_)[cell].chance;
+  std::array<int32_t, kBlockCells> counts{};
+  for (size_t first = cell * pitch_; first < (cell + 1) * pitch_; first += kBlockCells) {
+    for (int lane = 0; lane < kBlockCells; ++lane)
+      counts[lane] += similarities_[first + lane] >= least ? 1 : 0;
+  }
+  return std::reduce(counts.begin(), counts.end());
 }
 
 }  // namespace ventral

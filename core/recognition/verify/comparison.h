@@ -10,8 +10,8 @@
 
 namespace ventral {
 
-// How far above chance each cell of a pattern matches each cell of a patch, where 1 is the
-// similarity of a cell to itself. It refers to the pattern, which must outlive it.
+// How far above chance each cell of a view's pattern matches each cell of a patch, where 1 is the
+// similarity of a cell to itself. It refers to the view, which must outlive it.
 class Comparison {
  public:
   // The 4 x 4 cells of the patch nearest to a position, and their distances from it.
@@ -20,7 +20,7 @@ class Comparison {
     Float4 dx, dy;
   };
 
-  Comparison(const Pattern& pattern, const RectifiedPatch& patch);
+  Comparison(const ViewFeatures& view, const RectifiedPatch& patch);
 
   [[nodiscard]] const CellThresholds& thresholds() const { return thresholds_; }
   [[nodiscard]] const Pattern& pattern() const { return *pattern_; }
@@ -57,11 +57,17 @@ class Comparison {
   // The best around a position, less a penalty for the distance.
   [[nodiscard]] float Near(size_t cell, cv::Point2f position) const;
 
+  // How many of the patch's cells match at least this well, and how many it has.
+  [[nodiscard]] int CountAbove(size_t cell, float match) const;
+  [[nodiscard]] int places() const { return 4 * half_.area(); }
+  [[nodiscard]] Scrutiny scrutiny() const { return scrutiny_; }
+
  private:
   [[nodiscard]] const int32_t* Row(size_t cell, int x, int y) const {
     return &similarities_[cell * pitch_] + (y + half_.height) * 2 * half_.width + x + half_.width;
   }
 
+  Scrutiny scrutiny_;
   CellThresholds thresholds_;
   const Pattern* pattern_;
   cv::Size half_;

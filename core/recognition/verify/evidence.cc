@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/imgproc.hpp>
+#include <compare>
+#include <opencv2/core.hpp>
 #include <vector>
 
 #include "core/base/numeric/quantile.h"
+#include "core/recognition/views/colors.h"
 
 namespace ventral {
 namespace {
@@ -23,69 +25,10 @@ class Mean {
   int count_ = 0;
 };
 
-void MeasureMatches(const RectifiedPatch& patch, const Comparison& comparison, const Pose& shift,
-                    Evidence& evidence) {
-  const Pattern& pattern = comparison.pattern();
-  std::vector<float> matches;
-  Mean exact;
-  Mean near;
-  Mean inner;
-  Mean outline;
-  Mean displaced;
-  Mean chance;
-  Mean headroom;
-  std::array<Mean, 4> halves;
-  for (size_t cell = 0; cell < pattern.size(); ++cell) {
-    const StoredCell& stored = pattern[cell];
-    const cv::Point2f position = shift(stored.center());
-    if (!patch.IsInFrame(position)) continue;
-    const float match = comparison.Near(cell, position);
-    matches.push_back(match);
-    near.Add(match);
-    exact.Add(comparison.Exactly(cell, position));
-    (stored.on_outline != 0 ? outline : inner).Add(match);
-    halves[stored.x < 0 ? 0 : 1].Add(match);
-    halves[stored.y < 0 ? 2 : 3].Add(match);
-    for (const cv::Point step : {cv::Point(2, 0), {-2, 0}, {0, 2}, {0, -2}}) {
-      displaced.Add(
-          comparison.At(cell, cvFloor(position.x) + step.x, cvFloor(position.y) + step.y));
-    }
-    chance.Add(stored.chance / kSameCell);
-    headroom.Add(stored.Headroom() / kSameCell);
-  }
-  constexpr float kNothingSeen = -0.5F;
-  const float mean = near.Or(kNothingSeen);
-  const auto [worst_half, best_half] =
-      std::minmax({halves[0].Or(mean), halves[1].Or(mean), halves[2].Or(mean), halves[3].Or(mean)});
-  evidence.exact_match = exact.Or(mean);
-  evidence.near_match = mean;
-  evidence.low_match = Quantile(matches, 0.15F);
-  evidence.median_match = Quantile(matches, 0.5F);
-  evidence.high_match = Quantile(matches, 0.85F);
-  evidence.inner_match = inner.Or(mean);
-  evidence.outline_match = outline.Or(mean);
-  evidence.worst_half_match = worst_half;
-  evidence.best_half_match = best_half;
-  evidence.placement = exact.Or(mean) - displaced.Or(mean);
-  evidence.mean_chance = chance.Or(0);
-  evidence.mean_headroom = headroom.Or(0);
-  evidence.log_cells = std::log(1.0F + matches.size());
-  evidence.out_of_frame = 1 - static_cast<float>(matches.size()) / pattern.size();
-}
-
-// Log brightness and two log color ratios, in which a change of light is an offset.
-cv::Vec3f LogColor(const cv::Vec3f& bgr) {
-  constexpr float kBlackLevel = 16;  // Below it, a camera's colors are mostly noise.
-  const float blue = std::log(bgr[0] + kBlackLevel);
-  const float green = std::log(bgr[1] + kBlackLevel);
-  const float red = std::log(bgr[2] + kBlackLevel);
-  return {(blue + green + red) / 3, (red - blue) / 2, (2 * green - red - blue) / 3};
-}
-
-void MeasureColors(const RectifiedPatch& patch, const Pattern& pattern, const Pose& shift,
-                   Evidence& evidence) {
-  constexpr int kCovered = 230;        // Of 255; other cells mix in the background.
-  constexpr float kHiddenCell = 0.3F;  // A residual beyond this tells no more.
+// The log colors of the cells that the object covers whole, as stored and as seen.
+std::array<std::vector<cv::Vec3f>, 2> PairColors(const RectifiedPatch& patch,
+                                                 const Pattern& pattern, const Pose& shift) {
+  constexpr int kCovered = 230;  // Of 255; other cells mix in the background.
   const cv::Mat& pixels = patch.pixels();
   std::vector<cv::Vec3f> stored_colors;
   std::vector<cv::Vec3f> seen_colors;
@@ -108,75 +51,7 @@ void MeasureColors(const RectifiedPatch& patch, const Pattern& pattern, const Po
     stored_colors.push_back(LogColor(cv::Vec3f(stored.bgra[0], stored.bgra[1], stored.bgra[2]) *
                                      (255.0F / stored.bgra[3])));
   }
-
-  cv::Vec3f light;
-  for (int c = 0; c < 3; ++c) {
-    std::vector<float> changes(seen_colors.size());
-    for (size_t i = 0; i < changes.size(); ++i) changes[i] = (seen_colors[i] - stored_colors[i])[c];
-    light[c] = Quantile(changes, 0.5F);
-  }
-  Mean hue;
-  Mean brightness;
-  Mean stored_level;
-  Mean seen_level;
-  for (size_t i = 0; i < seen_colors.size(); ++i) {
-    const cv::Vec3f residual = seen_colors[i] - stored_colors[i] - light;
-    brightness.Add(std::min(kHiddenCell, std::abs(residual[0])));
-    hue.Add(std::min(kHiddenCell, std::hypot(residual[1], residual[2])));
-    stored_level.Add(stored_colors[i][0]);
-    seen_level.Add(seen_colors[i][0]);
-  }
-  Mean stored_variance;
-  Mean seen_variance;
-  Mean covariance;
-  for (size_t i = 0; i < seen_colors.size(); ++i) {
-    const float stored = stored_colors[i][0] - stored_level.Or(0);
-    const float seen = seen_colors[i][0] - seen_level.Or(0);
-    stored_variance.Add(stored * stored);
-    seen_variance.Add(seen * seen);
-    covariance.Add(stored * seen);
-  }
-  constexpr float kNoiseVariance = 0.002F;
-  constexpr float kTypicalResidual = 0.1F;  // For a view too thin to cover any cell.
-  const float stored_spread = std::sqrt(stored_variance.Or(0) + kNoiseVariance);
-  const float seen_spread = std::sqrt(seen_variance.Or(0) + kNoiseVariance);
-  evidence.tint = std::hypot(light[1], light[2]);
-  evidence.exposure = std::abs(light[0]);
-  evidence.hue_residual = hue.Or(kTypicalResidual);
-  evidence.brightness_residual = brightness.Or(kTypicalResidual);
-  evidence.shading = covariance.Or(0) / (stored_spread * seen_spread);
-  evidence.contrast_change = std::abs(std::log(seen_spread / stored_spread));
-}
-
-void MeasureRim(const RectifiedPatch& patch, const std::vector<RimPoint>& rim, const Pose& shift,
-                Evidence& evidence) {
-  constexpr float kClearEdge = 0.3F;  // In log color; a stronger edge tells no more.
-  constexpr float kStepPixels = 2.5F;
-  const cv::Mat& pixels = patch.pixels();
-  const Pose to_cells = shift * Pose::Similar(kFineCells, 0);
-  std::vector<float> contrasts;
-  Mean mean;
-  for (const RimPoint& point : rim) {
-    const cv::Point2f position = to_cells(point.at);
-    if (!patch.IsInFrame(position)) continue;
-    const cv::Point2f at = (position + cv::Point2f(cv::Point(patch.half()))) * kCellPixels;
-    const cv::Point2f step = Pose{shift.linear, {}}(point.normal) * kStepPixels;
-    std::array<cv::Vec3f, 5> across;
-    for (int i = 0; i < std::ssize(across); ++i) {
-      const cv::Point2f sample = at + step * (i - 2);
-      across[i] = LogColor(pixels.at<cv::Vec3b>(std::clamp(cvFloor(sample.y), 0, pixels.rows - 1),
-                                                std::clamp(cvFloor(sample.x), 0, pixels.cols - 1)));
-    }
-    float strongest = 0;
-    for (size_t i = 0; i + 2 < across.size(); ++i) {
-      const cv::Vec3f change = across[i + 2] - across[i];
-      strongest = std::max(strongest, std::sqrt(change.dot(change)));
-    }
-    contrasts.push_back(std::min(1.0F, strongest / kClearEdge));
-    mean.Add(contrasts.back());
-  }
-  evidence.rim_contrast = mean.Or(0);
-  evidence.weak_rim = Quantile(contrasts, 0.2F);
+  return {std::move(stored_colors), std::move(seen_colors)};
 }
 
 }  // namespace
@@ -185,23 +60,94 @@ float LogObjects(size_t objects) {
   // By then the rehearsal gives nearly every stranger a look-alike, so more objects add no risk
   // that the verifier knows of.
   constexpr size_t kSaturated = 100;
-  return std::log(static_cast<float>(std::min(objects, kSaturated)));
+  constexpr size_t kFewest = 3;  // An object is in view no more often for being enrolled alone.
+  return std::log(static_cast<float>(std::clamp(objects, kFewest, kSaturated)));
 }
 
-Evidence WeighEvidence(const ViewFeatures& view, const RectifiedPatch& patch, const Pose& shift,
-                       float coarse_fit, size_t objects) {
-  Evidence evidence{};
-  MeasureMatches(patch, Comparison(view.fine, patch), shift, evidence);
-  MeasureRim(patch, view.silhouette.rim, shift, evidence);
-  MeasureColors(patch, view.fine, shift, evidence);
-  const Pose pose = patch.PoseOf(shift);
-  evidence.coarse_match = coarse_fit;
-  evidence.whole_chance = view.chance;
-  evidence.log_objects = LogObjects(objects);
-  evidence.distortion = pose.Distortion();
-  evidence.tilt = std::abs(pose.TiltDegrees()) / 180;
-  evidence.enlargement = std::max(0.0F, std::log(kFineCells * kCellPixels / pose.Scale()));
-  return evidence;
+float LogViews(size_t views) {
+  constexpr size_t kMostRehearsed = 32;
+  return std::log(static_cast<float>(std::min(views, kMostRehearsed)));
+}
+
+float Likeness(const ViewFeatures& a, const ViewFeatures& b) {
+  Mean similarity;
+  for (size_t i = 0, j = 0; i < a.it.size() && j < b.it.size();) {
+    const auto order = std::pair(a.it[i].y, a.it[i].x) <=> std::pair(b.it[j].y, b.it[j].x);
+    if (std::is_eq(order)) {
+      int sum = 0;
+      for (int n = 0; n < kCellNumbers; ++n)
+        sum += a.it[i].cell[n] * b.it[j].cell[n] + a.it_tails[i][n] * b.it_tails[j][n];
+      similarity.Add(sum / kSameCell);
+    }
+    if (std::is_lteq(order)) ++i;
+    if (std::is_gteq(order)) ++j;
+  }
+  return similarity.Or(0);
+}
+
+CellEvidence MeasureCells(const RectifiedPatch& patch, const Comparison& comparison,
+                          const Alignment& alignment) {
+  constexpr float kNothingSeen = -0.5F;
+  const Pattern& pattern = comparison.pattern();
+  Mean all;
+  std::array<Mean, 4> halves;
+  for (size_t cell = 0; cell < pattern.size(); ++cell) {
+    const cv::Point2f position = alignment.shift(pattern[cell].center());
+    if (!patch.IsInFrame(position)) continue;
+    const float match = comparison.Near(cell, position);
+    all.Add(match);
+    halves[pattern[cell].x < 0 ? 0 : 1].Add(match);
+    halves[pattern[cell].y < 0 ? 2 : 3].Add(match);
+  }
+  const float mean = all.Or(kNothingSeen);
+  const auto [worst_half, best_half] =
+      std::minmax({halves[0].Or(mean), halves[1].Or(mean), halves[2].Or(mean), halves[3].Or(mean)});
+  return {alignment.fit, worst_half, best_half};
+}
+
+DetailEvidence MeasureDetail(const RectifiedPatch& patch, const Comparison& comparison,
+                             const Pose& shift) {
+  constexpr float kAsGood = 0.03F;  // Matches closer than this do not tell two places apart.
+  Mean placement;
+  Mean specificity;
+  for (size_t cell = 0; cell < comparison.pattern().size(); ++cell) {
+    const cv::Point2f position = shift(comparison.pattern()[cell].center());
+    if (!patch.IsInFrame(position)) continue;
+    const int equals = comparison.CountAbove(cell, comparison.Near(cell, position) - kAsGood);
+    specificity.Add(std::log(1.0F * comparison.places() / std::max(1, equals)));
+    const float exact = comparison.Exactly(cell, position);
+    for (const cv::Point step : {cv::Point(2, 0), {-2, 0}, {0, 2}, {0, -2}}) {
+      placement.Add(
+          exact - comparison.At(cell, cvFloor(position.x) + step.x, cvFloor(position.y) + step.y));
+    }
+  }
+  return {placement.Or(0), specificity.Or(0)};
+}
+
+ColorEvidence MeasureColors(const RectifiedPatch& fine_patch, const Pattern& fine,
+                            const Pose& shift) {
+  constexpr float kHiddenCell = 0.3F;       // A residual beyond this tells no more.
+  constexpr float kTypicalResidual = 0.1F;  // For a view too thin to cover any cell.
+  constexpr float kNoiseVariance = 0.002F;
+  const auto [stored, seen] = PairColors(fine_patch, fine, shift);
+  if (stored.empty()) return {.hue_residual = kTypicalResidual};
+  cv::Vec3f light;
+  for (int c = 1; c < 3; ++c) {
+    std::vector<float> changes(seen.size());
+    for (size_t i = 0; i < changes.size(); ++i) changes[i] = seen[i][c] - stored[i][c];
+    light[c] = Quantile(changes, 0.5F);
+  }
+  const cv::Vec2f means(cv::mean(stored)[0], cv::mean(seen)[0]);
+  Mean hue;
+  cv::Matx22f covariance = cv::Matx22f::eye() * kNoiseVariance;
+  for (size_t i = 0; i < seen.size(); ++i) {
+    const cv::Vec3f residual = seen[i] - stored[i] - light;
+    hue.Add(std::min(kHiddenCell, std::hypot(residual[1], residual[2])));
+    const cv::Vec2f brightness = cv::Vec2f(stored[i][0], seen[i][0]) - means;
+    covariance += brightness * brightness.t() * (1.0F / seen.size());
+  }
+  return {std::hypot(light[1], light[2]), hue.Or(0),
+          covariance(0, 1) / std::sqrt(covariance(0, 0) * covariance(1, 1))};
 }
 
 }  // namespace ventral

@@ -1,48 +1,72 @@
 #pragma once
 
+// What the verifiers weigh. A "match" is a cell's similarity less its chance.
+
 #include "core/model/weights.h"
 #include "core/recognition/verify/alignment.h"
 
 namespace ventral {
 
-// What the verifier weighs. A "match" is a cell's similarity less its chance.
+// How well one area's cells match.
+struct CellEvidence {
+  float fit = 0;
+  float worst_half_match = 0;  // Of the left, right, top and bottom halves, within the frame.
+  float best_half_match = 0;   //
+};
+
+// Whether they match only there, and not as a plain surface or a stripe matches anywhere.
+struct DetailEvidence {
+  float placement = 0;    // How much worse the cells match two cells from their places.
+  float specificity = 0;  // Mean log of how few of the patch's cells match as well.
+};
+
+struct ColorEvidence {
+  float tint = 0;          // The color of the light that would explain the frame's colors.
+  float hue_residual = 0;  // What that light leaves unexplained.
+  float shading = 0;       // Correlation of the view's and the frame's brightness.
+};
+
+// Each look adds to it. What has not been measured is 0.
 struct Evidence {
-  float exact_match = 0;          // Mean, with each cell held to its place.
-  float near_match = 0;           // Mean, with each cell free to move a little.
-  float low_match = 0;            // Quantiles of the near matches.
-  float median_match = 0;         //
-  float high_match = 0;           //
-  float inner_match = 0;          // Mean away from the outline.
-  float outline_match = 0;        // Mean along it.
-  float worst_half_match = 0;     // Of the left, right, top and bottom halves.
-  float best_half_match = 0;      //
-  float placement = 0;            // How much worse the cells match two cells from their places.
-  float coarse_match = 0;         // The fit at the coarse scale.
-  float whole_chance = 0;         // How well the view as a whole fits other things.
-  float mean_chance = 0;          // How common the view's cells are.
-  float mean_headroom = 0;        // What a perfect match would give.
-  float log_cells = 0;            //
-  float out_of_frame = 0;         // Share of the cells.
-  float distortion = 0;           // Of the pose.
-  float tilt = 0;                 // 0 upright, 1 upside down.
-  float enlargement = 0;          // Log of how far the frame was enlarged to reach the fine scale.
-  float tint = 0;                 // The color of the light that would explain the frame's colors.
-  float exposure = 0;             // Its strength, either way.
-  float hue_residual = 0;         // What that light leaves unexplained.
-  float brightness_residual = 0;  //
-  float shading = 0;              // Correlation of the view's and the frame's brightness.
-  float contrast_change = 0;      // Log of the ratio of their spreads, either way.
-  float rim_contrast = 0;         // Mean change of color across the view's outline.
-  float weak_rim = 0;     // A low quantile of it: clutter seldom has an edge all the way around.
-  float log_objects = 0;  // In the gallery. Each is one more chance to resemble a stranger.
+  float log_objects = 0;   // In the gallery. Each is one more chance to resemble a stranger.
+  float log_views = 0;     // Of the object. With many, the right one should match well.
+  float likeness = 0;      // Of the view to the next best. Where that is high, so is a true match.
+  float colorless = 0;     // 1 for a gray frame, such as a night camera's.
+  float out_of_frame = 0;  // Share of the box.
+  float distortion = 0;    // Of the pose.
+  float tilt = 0;          // 0 upright, 1 upside down.
+  float enlargement = 0;   // Log of how far the frame was enlarged to reach the fine scale.
+  CellEvidence it;
+  CellEvidence fine;
+  DetailEvidence detail;
+  ColorEvidence color;
 };
 static_assert(sizeof(Evidence) == kMatchMeasurements * sizeof(float));
 
-// Evidence::log_objects for a gallery.
-float LogObjects(size_t objects);
+// The coarse look only chooses what is looked at next. Votes fall when a twin shares them, and so
+// must stay out of the score.
+struct PlaceEvidence {
+  Evidence match;
+  float log_votes = 0;
+  float log_cells = 0;
+  float fit = 0;
+  float chance = 0;  // How well the pattern as a whole fits other things.
+};
+static_assert(sizeof(PlaceEvidence) == kPlaceMeasurements * sizeof(float));
 
-// Measures a view whose fine pattern has been aligned with a patch.
-Evidence WeighEvidence(const ViewFeatures& view, const RectifiedPatch& patch, const Pose& shift,
-                       float coarse_fit, size_t objects);
+// Evidence::log_objects and log_views.
+float LogObjects(size_t objects);
+float LogViews(size_t views);
+
+// The mean similarity of two views' IT cells, where both have one.
+float Likeness(const ViewFeatures& a, const ViewFeatures& b);
+
+// These measure a view whose pattern has been aligned with a patch.
+CellEvidence MeasureCells(const RectifiedPatch& patch, const Comparison& comparison,
+                          const Alignment& alignment);
+DetailEvidence MeasureDetail(const RectifiedPatch& patch, const Comparison& comparison,
+                             const Pose& shift);
+ColorEvidence MeasureColors(const RectifiedPatch& fine_patch, const Pattern& fine,
+                            const Pose& shift);
 
 }  // namespace ventral

@@ -4,20 +4,31 @@
 
 namespace ventral {
 
+const Pattern& PatternFor(Scrutiny scrutiny, const ViewFeatures& view) {
+  if (scrutiny == Scrutiny::kIt) return view.it;
+  if (scrutiny == Scrutiny::kGray) return view.gray;
+  return scrutiny == Scrutiny::kFine ? view.fine : view.coarse;
+}
+
 RectifiedPatch::RectifiedPatch(const RealtimeModel& model, const ImagePyramid& picture,
-                               const Pose& pose, const Pattern& pattern, int cells_long, int margin)
-    : thresholds_(model.thresholds()),
-      to_frame_(pose * Pose::Similar(1.0F / cells_long, 0)),
-      cells_long_(cells_long),
+                               const Pose& pose, const ViewFeatures& view, Scrutiny scrutiny)
+    : scrutiny_(scrutiny),
+      thresholds_(model.thresholds()),
+      cells_long_(scrutiny == Scrutiny::kFine ? kFineCells : kCoarseCells),
+      to_frame_(pose * Pose::Similar(1.0F / cells_long_, 0)),
       frame_(picture.size()),
-      half_(2, 2) {  // A Comparison reads 4 x 4 cells at a time.
-  for (const StoredCell& stored : pattern) {
-    half_.width = std::max({half_.width, margin - stored.x, margin + stored.x + 1});
-    half_.height = std::max({half_.height, margin - stored.y, margin + stored.y + 1});
+      half_(2, 2) {           // A Comparison reads 4 x 4 cells at a time.
+  constexpr int kMargin = 1;  // In cells. Votes place a center within one.
+  for (const StoredCell& stored : PatternFor(scrutiny, view)) {
+    half_.width = std::max({half_.width, kMargin - stored.x, kMargin + stored.x + 1});
+    half_.height = std::max({half_.height, kMargin - stored.y, kMargin + stored.y + 1});
   }
+  const int cell_pixels = scrutiny == Scrutiny::kIt ? kItCellPixels : kCellPixels;
   pixels_ =
-      picture.Sample(to_frame_ * Pose::Similar(1.0F / kCellPixels, 0), half_ * 2 * kCellPixels);
-  blocks_ = PackCells(model.See(pixels_).cells);
+      picture.Sample(to_frame_ * Pose::Similar(1.0F / cell_pixels, 0), half_ * 2 * cell_pixels);
+  const CellGrid grid = scrutiny == Scrutiny::kIt ? model.SeeWithIt(pixels_) : model.See(pixels_);
+  blocks_ = PackCells(grid.cells);
+  tail_blocks_ = PackCells(grid.tails);
 }
 
 Pose RectifiedPatch::PoseOf(const Pose& shift) const {

@@ -1,130 +1,102 @@
 #include "core/recognition/verify/verification.h"
 
 #include <algorithm>
-#include <opencv2/imgproc.hpp>
+#include <cmath>
 
 #include "core/base/geometry/overlap.h"
 #include "core/base/numeric/parallel_for.h"
-#include "core/recognition/verify/alignment.h"
-#include "core/recognition/verify/rectified_patch.h"
-#include "core/recognition/verify/verifier.h"
 
 namespace ventral {
 namespace {
 
-constexpr int kShortlist = 3;      // Views that are aligned at each place.
-constexpr int kCoarseMargin = 2;   // Cells; votes place a center within one.
-constexpr int kFineMargin = 1;     //
-constexpr float kSameBox = 0.6F;   // Overlap.
-constexpr float kSettled = 0.06F;  // View units; a pose that moved more is looked at once more.
-constexpr int kMostFineLooks = 2;
+constexpr size_t kWave = 4;  // Places at a time. Fixed, so that threads change no answer.
 
-struct Trial {
-  const KnownView* view;
-  Alignment alignment;
-};
+// Log odds below which the next look is not worth its time.
+constexpr float kLeastForIt = -4;
+constexpr float kLeastForFine = -3;
+constexpr float kSureLogOdds = 2;  // Nothing else of that object lies in such a match.
 
-struct Candidate {
-  int object;
+bool IsSure(const Match& match) { return match.fine_patch && match.log_odds > kSureLogOdds; }
 
-  std::vector<const KnownView*> views;  // Best first.
-  Pose pose;
-  float fit;
-};
-
-float FitOf(const Trial& trial) { return trial.alignment.fit; }
-
-cv::Rect2f BoxOf(const KnownView& view, const Pose& pose, cv::Size frame) {
-  return view.features.silhouette.Box(pose) & cv::Rect2f({}, cv::Size2f(frame));
+float TurnBetween(const Match& from, const Match& to) {
+  return std::abs((from.pose.Inverse() * to.pose).TiltDegrees());
 }
 
-// How far a corner of the view moved, in view units.
-float Movement(const Pose& from, const Pose& to) {
-  const Pose change = from.Inverse() * to;
-  return cv::norm(change.offset) + cv::norm(change.linear - cv::Matx22f::eye()) / 2;
-}
-
-Candidate LookCoarsely(const RealtimeIndex& index, const ImagePyramid& picture,
-                       const Place& place) {
-  const RectifiedPatch patch(index.model(), picture, place.pose, place.views[0]->features.coarse,
-                             kCoarseCells, kCoarseMargin);
-  std::vector<Trial> trials;
-  for (const KnownView* view : place.views) {
-    trials.push_back({view, Slide(Comparison(view->features.coarse, patch))});
+// Whether a closer look at `place` would only find `earlier` again, or a part of it.
+bool Repeats(const Match& place, const Match& earlier) {
+  constexpr float kInside = 0.7F;         // Share of the place's box.
+  constexpr float kCopiesOverlap = 0.3F;  // Two copies of an object overlap less.
+  constexpr float kSameOverlap = 0.6F;    // From such boxes and tilts, alignment ends the same.
+  constexpr float kSameTiltDegrees = 40;
+  if (place.object != earlier.object || !earlier.it_patch) return false;
+  if (IsSure(earlier) && ((place.box & earlier.box).area() > kInside * place.box.area() ||
+                          Overlap(place.box, earlier.box) > kCopiesOverlap)) {
+    return true;
   }
-  std::ranges::stable_sort(trials, std::greater(), FitOf);
-  trials.resize(std::min<size_t>(trials.size(), kShortlist));
-
-  for (Trial& trial : trials) {
-    trial.alignment = Align(Comparison(trial.view->features.coarse, patch), trial.alignment.shift);
-  }
-  std::ranges::stable_sort(trials, std::greater(), FitOf);
-  Candidate candidate{place.object, {}, patch.PoseOf(trials[0].alignment.shift), FitOf(trials[0])};
-  for (const Trial& trial : trials) candidate.views.push_back(trial.view);
-  return candidate;
+  return Overlap(place.box, earlier.judgments[0].box) > kSameOverlap &&
+         TurnBetween(earlier, place) < kSameTiltDegrees;
 }
 
-Match LookClosely(const RealtimeIndex& index, const ImagePyramid& picture, Candidate candidate,
-                  int most_looks) {
-  for (int look = 1;; ++look) {
-    const RectifiedPatch patch(index.model(), picture, candidate.pose,
-                               candidate.views[0]->features.fine, kFineCells, kFineMargin);
-    std::vector<Trial> trials;
-    for (const KnownView* view : candidate.views) {
-      trials.push_back({view, Align(Comparison(view->features.fine, patch), {})});
+// Takes the likeliest places that are new. It stops at one that lies mostly on another of them,
+// since that may explain it.
+std::vector<Match> TakeWave(std::vector<Match>& waiting, const std::vector<Match>& matches,
+                            size_t most) {
+  std::vector<Match> wave;
+  for (auto place = waiting.begin(); place != waiting.end() && wave.size() < most;) {
+    if (place->log_odds < kLeastForIt) break;
+    const auto repeats = [&](const Match& earlier) { return Repeats(*place, earlier); };
+    const auto covers = [&](const Match& other) {
+      return 2 * (place->box & other.box).area() > std::min(place->box.area(), other.box.area());
+    };
+    if (std::ranges::any_of(matches, repeats)) {
+      ++place;
+    } else if (std::ranges::any_of(wave, covers)) {
+      break;
+    } else {
+      wave.push_back(std::move(*place));
+      place = waiting.erase(place);
     }
-    const auto [view, alignment] = std::ranges::max(trials, {}, FitOf);
-    const Pose pose = patch.PoseOf(alignment.shift);
-    if (look == most_looks || alignment.fit < 0 || Movement(candidate.pose, pose) < kSettled) {
-      const Evidence evidence = WeighEvidence(view->features, patch, alignment.shift, candidate.fit,
-                                              index.objects().size());
-      return {candidate.object,
-              view,
-              pose,
-              BoxOf(*view, pose, picture.size()),
-              evidence,
-              candidate.pose,
-              candidate.fit,
-              LogOdds(index.model().weights().match, Flatten(evidence))};
-    }
-    candidate.pose = pose;
-    candidate.views = {view};
   }
+  return wave;
+}
+
+// Where a sure match of another object lies and stands the same way, its patches serve again.
+void LookClosely(const Examiner& examiner, const std::vector<Match>& matches, Match& place) {
+  const auto occupant = std::ranges::find_if(matches, [&](const Match& other) {
+    return IsSure(other) && Overlap(place.box, other.box) > kRivalOverlap &&
+           TurnBetween(other, place) < kTiltStepDegrees / 2;
+  });
+  if (occupant != matches.end()) {
+    Judgment first = std::move(place.judgments[0]);
+    place = examiner.WeighInstead(*occupant, place.object, place.view(), 0);
+    place.judgments[0] = std::move(first);
+    return;
+  }
+  examiner.LookWithIt(place);
+  if (place.log_odds > kLeastForFine) examiner.LookFinely(place);
 }
 
 }  // namespace
 
-Match WeighInstead(const RealtimeIndex& index, const ImagePyramid& picture, const Match& match,
-                   const RealtimeIndex::NumberedView& other, const Pose& turn) {
-  return LookClosely(index, picture,
-                     {other.object, {other.view}, match.looked_at * turn, match.coarse_fit}, 1);
-}
+bool IsFound(const Match& match) { return match.fine_patch && match.log_odds > 0; }
 
-std::vector<Match> Verify(const RealtimeIndex& index, const ImagePyramid& picture,
-                          std::span<const Place> places, int count) {
-  std::vector<Candidate> candidates(places.size());
-  ParallelFor(places.size(),
-              [&](size_t i) { candidates[i] = LookCoarsely(index, picture, places[i]); });
-  const auto merit = [](const Candidate& c) { return c.fit - c.views[0]->features.chance; };
-  const auto box = [&](const Candidate& c) { return BoxOf(*c.views[0], c.pose, picture.size()); };
-  std::ranges::stable_sort(candidates, std::greater(), merit);
-  std::vector<Candidate> chosen;
-  for (const Candidate& candidate : candidates) {
-    const CellThresholds& t = index.model().thresholds();
-    if (merit(candidate) < (std::ssize(chosen) < count ? t.least_coarse_fit : t.clear_coarse_fit))
-      break;
-    const bool repeats = std::ranges::any_of(chosen, [&](const Candidate& other) {
-      return other.object == candidate.object && Overlap(box(other), box(candidate)) > kSameBox;
-    });
-    if (!repeats) chosen.push_back(candidate);
+void Verify(const Examiner& examiner, std::span<const Place> places, int failures,
+            std::vector<Match>& matches) {
+  std::vector<Match> waiting(places.size());
+  ParallelFor(places.size(), [&](size_t i) { waiting[i] = examiner.LookCoarsely(places[i]); });
+  std::ranges::stable_sort(waiting, std::greater(), &Match::log_odds);
+  while (failures > 0) {
+    std::vector<Match> wave = TakeWave(waiting, matches, std::min<size_t>(kWave, failures));
+    if (wave.empty()) break;
+    ParallelFor(wave.size(), [&](size_t i) { LookClosely(examiner, matches, wave[i]); });
+    for (Match& match : wave) {
+      const bool cost_a_patch =
+          std::ranges::find(matches, match.it_patch, &Match::it_patch) == matches.end();
+      if (cost_a_patch && !IsFound(match)) --failures;
+      matches.push_back(std::move(match));
+    }
   }
-  std::vector<Match> matches(chosen.size());
-  ParallelFor(chosen.size(), [&](size_t i) {
-    matches[i] = LookClosely(index, picture, chosen[i], kMostFineLooks);
-  });
-  std::erase_if(
-      matches, [](const Match& match) { return std::min(match.box.width, match.box.height) <= 1; });
-  return matches;
+  std::ranges::move(waiting, std::back_inserter(matches));
 }
 
 }  // namespace ventral

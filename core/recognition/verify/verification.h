@@ -1,36 +1,21 @@
 #pragma once
 
-#include <opencv2/core/types.hpp>
 #include <span>
 #include <vector>
 
-#include "core/base/geometry/image_pyramid.h"
-#include "core/recognition/presets/realtime_index.h"
-#include "core/recognition/search/voting.h"
-#include "core/recognition/verify/evidence.h"
+#include "core/recognition/verify/examiner.h"
 
 namespace ventral {
 
-// A stored view laid over the frame as well as it will go.
-struct Match {
-  int object = 0;
-  const KnownView* view = nullptr;
-  Pose pose;
-  cv::Rect2f box;  // Within the frame.
-  Evidence evidence{};
-  Pose looked_at;  // What the last look started from.
-  float coarse_fit = 0;
-  float log_odds = 0;  // That it is right.
-};
+// Two objects cannot both fill boxes that overlap more.
+inline constexpr float kRivalOverlap = 0.45F;
 
-// Weighs another view by the very look that `match` had, so that one which is the same gets the
-// same evidence. `turn` takes that view to the match's.
-Match WeighInstead(const RealtimeIndex& index, const ImagePyramid& picture, const Match& match,
-                   const RealtimeIndex::NumberedView& other, const Pose& turn);
+// Looks coarsely at every place, and closely at the likeliest, until `failures` of those have come
+// to nothing. Adds them all to `matches`, and does not look again at what is already there.
+void Verify(const Examiner& examiner, std::span<const Place> places, int failures,
+            std::vector<Match>& matches);
 
-// Looks again at each place at the coarse scale, and then at the fine scale at the best `count` and
-// at any others that are clear.
-std::vector<Match> Verify(const RealtimeIndex& index, const ImagePyramid& picture,
-                          std::span<const Place> places, int count);
+// Whether it was looked at closely, and is more likely right than wrong.
+bool IsFound(const Match& match);
 
 }  // namespace ventral

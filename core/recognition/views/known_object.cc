@@ -9,7 +9,7 @@ namespace ventral {
 namespace {
 
 // Raise it when the same model would describe a view differently: old caches are then refilled.
-constexpr uint32_t kFeaturesVersion = 1;
+constexpr uint32_t kFeaturesVersion = 2;
 
 // How many of an object's views keep each tilt beyond the first, at least.
 constexpr size_t kViewsPerSteepTilt = 7;
@@ -28,7 +28,9 @@ ViewFeatures ReadFeatures(std::string_view cached) {
   ViewFeatures features;
   if (version == kFeaturesVersion) reader(features);
   const bool has_cells = !features.silhouette.hull.empty() && IsSound(features.coarse) &&
-                         IsSound(features.fine) && IsSound(features.tilted);
+                         IsSound(features.fine) && IsSound(features.tilted) &&
+                         IsSound(features.gray) && IsSound(features.gray_tilted) &&
+                         IsSound(features.it) && features.it_tails.size() == features.it.size();
   if (!reader.done() || (!has_cells && features.signature.empty())) {
     throw Error(Error::Code::kDataLoss, "a view's cached features are damaged or out of date");
   }

@@ -4,7 +4,6 @@
 #include <numeric>
 #include <opencv2/core.hpp>
 
-#include "core/model/weights.h"
 #include "core/recognition/index/cell_search.h"
 
 namespace ventral {
@@ -18,6 +17,14 @@ Negatives::Negatives(std::span<const Cell> scenes) : rows_(PackCells(scenes)) {
   sample_ = PackCells(sample);
 }
 
+Negatives::Negatives(std::span<const PackedCell> scenes) {
+  std::vector<Cell> cells(scenes.size());
+  std::ranges::transform(scenes, cells.begin(), &PackedCell::cell);
+  rows_ = PackCells(cells);
+  std::ranges::transform(scenes, cells.begin(), &PackedCell::tail);
+  tail_rows_ = PackCells(cells);
+}
+
 std::vector<int> Negatives::Chances(std::span<const Cell* const> cells) const {
   std::vector<int> chances;
   for (const Neighbors& found : SearchAll(cells, sample_))
@@ -26,9 +33,9 @@ std::vector<int> Negatives::Chances(std::span<const Cell* const> cells) const {
   return chances;
 }
 
-float Negatives::ChanceOfWhole(const Pattern& pattern) const {
+float Negatives::ChanceOfWhole(const Pattern& pattern, std::span<const Cell> tails) const {
   constexpr int kSceneCells = kNegativeSide * kNegativeSide;
-  constexpr size_t kBestScenes = 6;
+  const size_t best_scenes = tails.empty() ? 6 : 9;  // IT has more of them.
   const auto [left, right] = std::ranges::minmax(pattern, {}, &StoredCell::x);
   const auto [top, bottom] = std::ranges::minmax(pattern, {}, &StoredCell::y);
   const cv::Size places(kNegativeSide - right.x + left.x, kNegativeSide - bottom.y + top.y);
@@ -37,6 +44,8 @@ float Negatives::ChanceOfWhole(const Pattern& pattern) const {
   std::vector<float> fits;
   for (size_t first = 0; first < rows_.size(); first += kNegativeSide) {
     CompareCells(cells, std::span(rows_).subspan(first, kNegativeSide), similarities.data());
+    if (!tails.empty())
+      CompareTails(tails, std::span(tail_rows_).subspan(first, kNegativeSide), similarities.data());
     std::array<int32_t, kSceneCells> sums{};
     for (size_t i = 0; i < pattern.size(); ++i) {
       const int32_t* shifted = &similarities[i * kSceneCells] +
@@ -50,7 +59,7 @@ float Negatives::ChanceOfWhole(const Pattern& pattern) const {
     fits.push_back(best / kSameCell / pattern.size());
   }
   std::ranges::sort(fits, std::greater());
-  fits.resize(std::min(fits.size(), kBestScenes));
+  fits.resize(std::min(fits.size(), best_scenes));
   return cv::mean(fits)[0];
 }
 

@@ -25,9 +25,8 @@ cv::Rect2f Silhouette::Box(const Pose& pose) const {
 }
 
 Silhouette TraceSilhouette(const cv::Mat& mask) {
-  constexpr size_t kRimPoints = 40;
   std::vector<std::vector<cv::Point>> contours;
-  cv::findContours(mask > 127, contours, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_NONE);
+  cv::findContours(mask > 127, contours, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
   if (contours.empty()) throw Error(Error::Code::kInvalidArgument, "the view's mask is empty");
   const float unit = 1.0F / std::max(mask.cols, mask.rows);
   const Pose to_view = Pose::Similar(unit, 0, cv::Point2f(mask.cols, mask.rows) * -unit / 2);
@@ -44,16 +43,6 @@ Silhouette TraceSilhouette(const cv::Mat& mask) {
   cv::convexHull(corners, hull);
   Silhouette silhouette;
   for (const cv::Point corner : hull) silhouette.hull.push_back(to_view(corner));
-
-  const auto& edge = *std::ranges::max_element(contours, {}, &std::vector<cv::Point>::size);
-  const size_t reach = 1 + edge.size() / (2 * kRimPoints);
-  for (size_t i = 0; i < kRimPoints; ++i) {
-    const size_t at = i * edge.size() / kRimPoints;
-    const cv::Point2f along =
-        edge[(at + reach) % edge.size()] - edge[(at + edge.size() - reach) % edge.size()];
-    silhouette.rim.push_back({to_view(cv::Point2f(edge[at]) + cv::Point2f(0.5F, 0.5F)),
-                              cv::Point2f(along.y, -along.x) / std::max(1.0, cv::norm(along))});
-  }
   return silhouette;
 }
 

@@ -7,22 +7,15 @@
 
 namespace ventral {
 
-// A point on an object's edge, and the unit vector across the edge there.
-struct RimPoint {
-  cv::Point2f at;
-  cv::Point2f normal;
-};
-
 // A view's shape, in view units.
 struct Silhouette {
   std::vector<cv::Point2f> hull;
-  std::vector<RimPoint> rim;  // Evenly spaced.
 
   // The hull and its bounding box in a pose.
   [[nodiscard]] std::vector<cv::Point2f> Hull(const Pose& pose) const;
   [[nodiscard]] cv::Rect2f Box(const Pose& pose) const;
 
-  static void Fields(auto& self, auto& visit) { visit(self.hull, self.rim); }
+  static void Fields(auto& self, auto& visit) { visit(self.hull); }
 };
 
 // Throws Error for a mask with nothing in it.

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/geometry/sprite.h"
 #include "core/recognition/index/cell_search.h"
 #include "core/recognition/views/backdrop.h"
+#include "core/recognition/views/colors.h"
 
 namespace ventral {
 namespace {
@@ -40,11 +42,11 @@ cv::Size HalfGrid(const Silhouette& silhouette, const Pose& to_cells) {
           cvCeil(std::max(-box.y, box.br().y) + kMargin)};
 }
 
-Cell MeanCell(const std::vector<CellGrid>& grids, int x, int y) {
+Cell MeanCell(const std::vector<CellGrid>& grids, std::vector<Cell> CellGrid::*part, size_t at) {
   const int count = static_cast<int>(grids.size());
   std::array<int, kCellNumbers> sums{};
   for (const CellGrid& grid : grids) {
-    for (int i = 0; i < kCellNumbers; ++i) sums[i] += grid.At(x, y).numbers[i];
+    for (int i = 0; i < kCellNumbers; ++i) sums[i] += (grid.*part)[at].numbers[i];
   }
   Cell mean{};
   for (int i = 0; i < kCellNumbers; ++i) mean.numbers[i] = (sums[i] + (count - i % 2) / 2) / count;
@@ -63,17 +65,24 @@ void CompareWithModel(const RealtimeModel& model, Pattern& pattern) {
   }
 }
 
-Pattern DrawPattern(const RealtimeModel& model, const Sprite& sprite, const Silhouette& silhouette,
-                    int cells_long, int tilt) {
+// An area's way from pixels to cells.
+struct Sight {
+  int cell_pixels;
+  std::function<CellGrid(const cv::Mat& bgr)> see;
+};
+
+// Also fills `tails`, if given.
+Pattern DrawCells(const Sight& sight, const Sprite& sprite, const Silhouette& silhouette,
+                  int cells_long, int tilt, std::vector<Cell>* tails = nullptr) {
   const Pose to_cells = Pose::Similar(cells_long, tilt * kTiltStepDegrees);
   const cv::Size half = HalfGrid(silhouette, to_cells);
-  const cv::Size pixels = half * 2 * kCellPixels;
-  const cv::Mat drawing = sprite.Draw(Pose::Similar(kCellPixels, 0) * to_cells, pixels);
+  const cv::Size pixels = half * 2 * sight.cell_pixels;
+  const cv::Mat drawing = sprite.Draw(Pose::Similar(sight.cell_pixels, 0) * to_cells, pixels);
   std::vector<CellGrid> grids;
   for (int i = 0; i < (tilt == 0 ? kUprightBackdrops : kTiltedBackdrops); ++i) {
     const cv::Mat scene = Canvas(i)(cv::Rect({tilt, tilt}, pixels)).clone();
     Overlay(drawing, scene);
-    grids.push_back(model.See(scene));
+    grids.push_back(sight.see(scene));
   }
 
   cv::Mat_<cv::Vec4b> means;
@@ -88,7 +97,9 @@ Pattern DrawPattern(const RealtimeModel& model, const Sprite& sprite, const Silh
     for (int x = 0; x < means.cols; ++x) {
       if (coverage(y, x) < kLeastCoverage * best_coverage) continue;
       const cv::Vec4b color = means(y, x);
-      pattern.push_back({.cell = MeanCell(grids, x, y),
+      const int at = y * means.cols + x;
+      if (tails != nullptr) tails->push_back(MeanCell(grids, &CellGrid::tails, at));
+      pattern.push_back({.cell = MeanCell(grids, &CellGrid::cells, at),
                          .chance = 0,
                          .subword = 0,
                          .x = static_cast<int8_t>(x - half.width),
@@ -98,8 +109,20 @@ Pattern DrawPattern(const RealtimeModel& model, const Sprite& sprite, const Silh
                          .bgra = {color[0], color[1], color[2], color[3]}});
     }
   }
-  CompareWithModel(model, pattern);
   return pattern;
+}
+
+void DrawForIt(const RealtimeModel& model, const Sprite& sprite, ViewFeatures& features) {
+  const Sight it{kItCellPixels, [&](const cv::Mat& bgr) { return model.SeeWithIt(bgr); }};
+  features.it = DrawCells(it, sprite, features.silhouette, kCoarseCells, 0, &features.it_tails);
+  const float chance = model.it_negatives().ChanceOfWhole(features.it, features.it_tails);
+  for (StoredCell& stored : features.it) stored.chance = static_cast<int16_t>(chance * kSameCell);
+}
+
+void AddMostTelling(Pattern pattern, Pattern& kept) {
+  std::ranges::stable_sort(pattern, std::greater(), &StoredCell::Headroom);
+  pattern.resize(std::min<size_t>(pattern.size(), kTiltedCells));
+  kept.insert(kept.end(), pattern.begin(), pattern.end());
 }
 
 }  // namespace
@@ -108,15 +131,22 @@ ViewFeatures DrawViewFeatures(const RealtimeModel& model, const CutOut& view) {
   ViewFeatures features;
   features.silhouette = TraceSilhouette(view.mask);
   const Sprite sprite(view);
-  features.coarse = DrawPattern(model, sprite, features.silhouette, kCoarseCells, 0);
+  const auto draw = [&](const Sight& sight, int cells_long, int tilt) {
+    Pattern pattern = DrawCells(sight, sprite, features.silhouette, cells_long, tilt);
+    CompareWithModel(model, pattern);
+    return pattern;
+  };
+  const Sight color{kCellPixels, [&](const cv::Mat& bgr) { return model.See(bgr); }};
+  const Sight gray{kCellPixels, [&](const cv::Mat& bgr) { return model.See(WithoutColor(bgr)); }};
+  features.coarse = draw(color, kCoarseCells, 0);
   features.chance = model.negatives().ChanceOfWhole(features.coarse);
-  features.fine = DrawPattern(model, sprite, features.silhouette, kFineCells, 0);
-  for (int tilt = 1; tilt < kTilts; ++tilt) {
-    Pattern pattern = DrawPattern(model, sprite, features.silhouette, kCoarseCells, tilt);
-    std::ranges::stable_sort(pattern, std::greater(), &StoredCell::Headroom);
-    pattern.resize(std::min<size_t>(pattern.size(), kTiltedCells));
-    features.tilted.insert(features.tilted.end(), pattern.begin(), pattern.end());
-  }
+  features.fine = draw(color, kFineCells, 0);
+  for (int tilt = 1; tilt < kTilts; ++tilt)
+    AddMostTelling(draw(color, kCoarseCells, tilt), features.tilted);
+  features.gray = draw(gray, kCoarseCells, 0);
+  for (const int tilt : {1, kTilts - 1})
+    AddMostTelling(draw(gray, kCoarseCells, tilt), features.gray_tilted);
+  DrawForIt(model, sprite, features);
   return features;
 }
 

@@ -44,11 +44,19 @@ struct ViewFeatures {
   Pattern coarse;
   Pattern fine;
   Pattern tilted;  // The most telling coarse cells at each tilt but 0.
+  // `coarse` without color, and the same at the first tilt either way, for frames that have none.
+  Pattern gray;
+  Pattern gray_tilted;
+  // IT's cells, on the coarse grid. Each has the chance of the whole: its best fits in the
+  // negatives.
+  Pattern it;
+  std::vector<Cell> it_tails;
 
   std::vector<float> signature;  // The `paper` preset has this in place of all the above.
 
   static void Fields(auto& self, auto& visit) {
-    visit(self.silhouette, self.chance, self.coarse, self.fine, self.tilted, self.signature);
+    visit(self.silhouette, self.chance, self.coarse, self.fine, self.tilted, self.gray,
+          self.gray_tilted, self.it, self.it_tails, self.signature);
   }
 };
 

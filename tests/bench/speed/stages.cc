@@ -33,8 +33,9 @@ Staged StageFrame(const RealtimeIndex& index, const std::string& jpeg) {
     staged.levels.push_back(index.model().cortex().Respond(staged.picture.Resize(size)));
     staged.pyramid.levels.push_back(index.model().readout().Read(staged.levels.back()));
   }
-  staged.neighbors = SearchIndex(index, staged.pyramid);
-  staged.places = VoteOnPlaces(index, staged.pyramid, staged.neighbors);
+  const Examiner examiner(index, staged.picture);
+  staged.neighbors = SearchIndex(examiner, staged.pyramid);
+  staged.places = VoteOnPlaces(examiner, staged.pyramid, staged.neighbors);
   return staged;
 }
 
@@ -78,13 +79,16 @@ void MeasureStages(const Workload& workload) {
   add_levels(
       "readout", w.readout.hidden.weights.size() + w.readout.output.weights.size(),
       [&](const Staged&, const Activity& level) { return index->model().readout().Read(level); });
-  add("search", 0,
-      [&](const Staged& f) { benchmark::DoNotOptimize(SearchIndex(*index, f.pyramid)); });
+  add("search", 0, [&](const Staged& f) {
+    benchmark::DoNotOptimize(SearchIndex(Examiner(*index, f.picture), f.pyramid));
+  });
   add("vote", 0, [&](const Staged& f) {
-    benchmark::DoNotOptimize(VoteOnPlaces(*index, f.pyramid, f.neighbors));
+    benchmark::DoNotOptimize(VoteOnPlaces(Examiner(*index, f.picture), f.pyramid, f.neighbors));
   });
   add("verify", 0, [&](const Staged& f) {
-    benchmark::DoNotOptimize(VerifyPlaces(*index, f.picture, f.places));
+    std::vector<Match> matches;
+    VerifyPlaces(Examiner(*index, f.picture), f.places, matches);
+    benchmark::DoNotOptimize(matches);
   });
   tbb::task_arena(1).execute([] { benchmark::RunSpecifiedBenchmarks(); });
 }

@@ -1,4 +1,5 @@
-ventral_test(cortex ventral_test_support)
+find_package(nlohmann_json REQUIRED)
+ventral_test(cortex ventral_test_support nlohmann_json::nlohmann_json)
 
 # oneDNN picks its instruction set once, at start-up. Highway's are switched within the tests.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES x86_64)

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/base/files.h"
+#include "core/model/bytes.h"
 #include "tests/support/process.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scenes.h"
@@ -34,11 +35,39 @@ RC_GTEST_PROP(ModelFile, AnyChangedOrMissingByteIsRefused, (bool cut)) {
   RC_ASSERT_THROWS_AS(DecodeModel(bytes), Error);
 }
 
-TEST(ModelFile, Format1GetsTheThresholdsThatItWasUsedWith) {
-  const auto weights =
-      std::get<Weights>(DecodeModel(ReadFile(testing::SourceFile("tests/formats/model-1.vmodel"))));
-  EXPECT_EQ(weights.words.size(), 16);
-  EXPECT_EQ(weights.thresholds.least_support, 1400);
+TEST(ModelFile, Format1KeepsItsCellsAndGetsTheShippedIt) {
+  const auto model = std::dynamic_pointer_cast<const RealtimeModel>(
+      Model::Load(testing::SourceFile("tests/formats/model-1.vmodel")));
+  const Weights& shipped = testing::ShippedModel()->weights();
+  EXPECT_EQ(model->weights().words.size(), 16);
+  EXPECT_NE(model->weights().readout.output.weights, shipped.readout.output.weights);
+  EXPECT_EQ(model->weights().it.output.weights, shipped.it.output.weights);
+  // So that cached features are made again when the shipped IT changes.
+  EXPECT_EQ(model->hash(), ModelHash(EncodeModel(model->weights())));
+}
+
+TEST(PackedCell, KeepsTheCellsOfItNearlyAsTheyAre) {
+  const CellGrid grid = testing::ShippedModel()->SeeWithIt(testing::ComposeScene({}).bgr);
+  for (size_t i = 0; i < grid.cells.size(); ++i) {
+    const PackedCell packed(grid.cells[i], grid.tails[i]);
+    int similarity = 0;
+    for (int n = 0; n < kCellNumbers; ++n)
+      similarity += packed.cell()[n] * grid.cells[i][n] + packed.tail()[n] * grid.tails[i][n];
+    EXPECT_NEAR(similarity / kSameCell, 1, 0.1) << i;
+  }
+}
+
+TEST(ModelFile, TheShippedOneHasAtMostTenMegabytes) {
+  EXPECT_LE(ShippedBytes().size(), 10'000'000);
+}
+
+TEST(ModelFile, TaughtWeightsForItAreReadWholeOrRefused) {
+  const ItWeights& it = testing::ShippedModel()->weights().it;
+  ByteWriter writer;
+  writer(it);
+  EXPECT_EQ(DecodeIt(writer.bytes()).hidden.weights, it.hidden.weights);
+  EXPECT_THROW(DecodeIt(writer.bytes().substr(0, 5000)), Error);
+  EXPECT_THROW(DecodeIt(ShippedBytes()), Error);
 }
 
 TEST(ModelFile, ANewerFormatIsNamedAsSuch) {
@@ -58,7 +87,9 @@ TEST(ModelFile, WeightsThatCouldNotRunAreRefusedDespiteTheirChecksum) {
       [](Weights& w) { w.words.pop_back(); },
       [](Weights& w) { w.thresholds.unrelated = NAN; },
       [](Weights& w) { w.negatives.clear(); },
-      [](Weights& w) { w.match.hidden.pop_back(); }};
+      [](Weights& w) { w.it_negatives.pop_back(); },
+      [](Weights& w) { w.it.layers[3].biases.pop_back(); },
+      [](Weights& w) { w.verifiers.fine.hidden.pop_back(); }};
   for (const auto fault : faults) {
     Weights weights = testing::ShippedModel()->weights();
     fault(weights);

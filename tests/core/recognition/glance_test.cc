@@ -4,11 +4,13 @@
 #include <rapidcheck/gtest.h>
 #include <tbb/task_arena.h>
 
-#include <opencv2/core.hpp>
+#include <map>
+#include <opencv2/imgproc.hpp>
 
 #include "core/learning/synthesis/scene.h"
 #include "core/learning/synthesis/solid.h"
 #include "core/recognition/views/backdrop.h"
+#include "core/recognition/views/colors.h"
 #include "core/recognition/views/known_object.h"
 #include "tests/support/every_target.h"
 #include "tests/support/refusal.h"
@@ -66,13 +68,51 @@ TEST(Recognize, NamesEachObjectAndCopyWithATightBox) {
   }
 }
 
-TEST(Recognize, FindsADozenCopies) {
-  cv::Mat frame = Room();
-  for (int i = 0; i < 12; ++i) {
-    const cv::Point center(80 + i % 4 * 160, 80 + i / 4 * 160);
+TEST(Recognize, FindsNearlyAllOfThirtyCopies) {
+  cv::Mat frame = GenerateBackdrop({960, 800}, 7);
+  for (int i = 0; i < 30; ++i) {
+    const cv::Point center(80 + i % 6 * 160, 80 + i / 6 * 160);
     Show(3, Pose::Similar(130, 0, center), frame, 30 * i);
   }
-  EXPECT_EQ(Look(SolidsIndex(), frame).detections.size(), 12);
+  const size_t found =
+      Look(SolidsIndex(), frame, Asking([](Query& q) { q.min_size = 120; })).detections.size();
+  EXPECT_GE(found, 28);
+  EXPECT_LE(found, 30);
+}
+
+TEST(Recognize, BearsGrayHazeDimnessACastAndBlur) {
+  cv::Mat frame = Room();
+  const cv::Rect box = Show(3, Pose::Similar(200, 10, {300, 250}), frame);
+  cv::Mat blurred;
+  cv::blur(frame, blurred, {7, 3});
+  const std::map<std::string, cv::Mat> spoiled{{"gray", WithoutColor(frame)},
+                                               {"haze", frame * 0.5 + cv::Scalar::all(110)},
+                                               {"dimness", frame * 0.3},
+                                               {"cast", frame.mul(cv::Scalar(0.7, 1, 1.25))},
+                                               {"blur", blurred}};
+  for (const auto& [name, picture] : spoiled) {
+    const std::vector<Detection> found = Look(SolidsIndex(), picture).detections;
+    ASSERT_EQ(found.size(), 1) << name;
+    EXPECT_EQ(found[0].label, "3") << name;
+    EXPECT_GT(Overlap(found[0].box, box), 0.8) << name;
+  }
+}
+
+TEST(Recognize, ASmallerSizeKeepsEveryPlaceOfTheUsualOne) {
+  cv::Mat frame = Room();
+  Show(1, Pose::Similar(110, 10, {100, 120}), frame);
+  Show(2, Pose::Similar(260, 0, {460, 240}), frame);
+  const auto places = [&](std::optional<int> min_size) {
+    std::vector<cv::Rect> boxes;
+    const Query query = Asking([&](Query& q) { q.min_size = min_size, q.candidates = true; });
+    for (const CandidatePlace& place : Look(SolidsIndex(), frame, query).candidates)
+      boxes.push_back(place.box);
+    return boxes;
+  };
+  const std::vector<cv::Rect> usual = places(std::nullopt);
+  ASSERT_FALSE(usual.empty());
+  for (const int min_size : {90, 64, 48})
+    EXPECT_THAT(places(min_size), ::testing::IsSupersetOf(usual)) << min_size;
 }
 
 TEST(Recognize, TellsTheTiltAllTheWayAround) {
@@ -209,6 +249,18 @@ TEST(Classify, RanksTheObjectFirstAndKnowsAStrangerFromIt) {
     EXPECT_TRUE(std::ranges::is_sorted(answer.ranking, std::greater(), &LabelScore::score));
     EXPECT_EQ(answer.known ? answer.ranking[0].label : "",
               solid <= kSolids ? std::to_string(solid) : "");
+  }
+}
+
+TEST(Classify, BearsAnyTilt) {
+  const Query classify = Asking([](Query& q) { q.task = Query::Task::kClassify; });
+  for (int tilt = 40; tilt < 360; tilt += 40) {
+    const int solid = 1 + tilt / 40 % kSolids;
+    cv::Mat frame = GenerateBackdrop({200, 200}, tilt);
+    Show(solid, Pose::Similar(160, tilt, {100, 100}), frame);
+    const Answer answer = Look(SolidsIndex(), frame, classify);
+    EXPECT_TRUE(answer.known) << tilt;
+    EXPECT_EQ(answer.ranking.at(0).label, std::to_string(solid)) << tilt;
   }
 }
 

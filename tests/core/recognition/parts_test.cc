@@ -52,8 +52,8 @@ TEST(Alignment, AtLeastHalvesAnErrorInPlaceSizeAndTilt) {
   cv::Mat frame = GenerateBackdrop({320, 320}, 1);
   Paste(Sprite(view), Pose::Similar(180, 20, {160, 160}), frame);
   const RectifiedPatch patch(*ShippedModel(), ImagePyramid(frame),
-                             Pose::Similar(168, 14, {166, 155}), features.fine, kFineCells, 1);
-  const Pose pose = patch.PoseOf(Align(Comparison(features.fine, patch), {}).shift);
+                             Pose::Similar(168, 14, {166, 155}), features, Scrutiny::kFine);
+  const Pose pose = patch.PoseOf(Align(Comparison(features, patch), {}).shift);
   EXPECT_LT(cv::norm(pose.offset - cv::Point2f(160, 160)), 2.5);
   EXPECT_NEAR(pose.Scale(), 180, 6);
   EXPECT_NEAR(pose.TiltDegrees(), 20, 3);

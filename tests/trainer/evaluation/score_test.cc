@@ -37,6 +37,19 @@ TEST(Score, AHitNeedsTheLabelAndHalfTheUnion) {
   EXPECT_EQ(hits("can", 100), 0);
 }
 
+TEST(Score, AMissNamesTheFurthestStepThatAPlaceOfItsLabelReached) {
+  const auto lost_at = [](std::vector<CandidatePlace> candidates) {
+    Trial trial = Searched({{"mug", kLeftPlace}}, {});
+    trial.answer.candidates = std::move(candidates);
+    return ScoreDetections({trial}, 0.5F).misses.at(0).lost_at;
+  };
+  const cv::Rect loose(0, 0, 100, 40);
+  EXPECT_EQ(lost_at({{"can", kLeftPlace, true}, {"mug", kRightPlace, true}}), LostStep::kSearch);
+  EXPECT_EQ(lost_at({{"mug", loose, false}}), LostStep::kAlignment);
+  EXPECT_EQ(lost_at({{"mug", loose, true}, {"mug", loose, false}}), LostStep::kBox);
+  EXPECT_EQ(lost_at({{"mug", loose, true}, {"mug", kLeftPlace, true}}), LostStep::kScore);
+}
+
 TEST(Score, TheWeakerOfTwoDetectionsOfOneObjectIsAFalseAlarm) {
   const Score score = ScoreDetections(
       {Searched({{"mug", kLeftPlace}},

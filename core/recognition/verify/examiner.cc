@@ -1,0 +1,168 @@
+#include "core/recognition/verify/examiner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/recognition/verify/alignment.h"
+#include "core/recognition/verify/verifier.h"
+#include "core/recognition/views/colors.h"
+
+namespace ventral {
+namespace {
+
+constexpr float kUnrelatedLikeness = 0.4F;  // About that of two things, and so of a lone view.
+constexpr size_t kShortlist = 3;            // Views that are aligned in each look.
+
+struct Trial {
+  const KnownView* view;
+  Comparison comparison;
+  Alignment alignment;
+};
+
+// Aligns the views that fit best after a slide, and returns them best first.
+std::vector<Trial> AlignBest(std::span<const KnownView* const> views, const RectifiedPatch& patch) {
+  const auto fit = [](const Trial& trial) { return trial.alignment.fit; };
+  std::vector<Trial> trials;
+  for (const KnownView* view : views) {
+    Comparison comparison(view->features, patch);
+    // The fine look starts within a cell of the truth.
+    const Alignment start = patch.scrutiny() == Scrutiny::kFine ? Alignment() : Slide(comparison);
+    trials.insert(std::ranges::upper_bound(trials, start.fit, std::greater(), fit),
+                  {view, std::move(comparison), start});
+    if (trials.size() > kShortlist) trials.pop_back();
+  }
+  for (Trial& trial : trials) trial.alignment = Align(trial.comparison, trial.alignment.shift);
+  std::ranges::stable_sort(trials, std::greater(), fit);
+  return trials;
+}
+
+std::vector<const KnownView*> ViewsOf(const std::vector<Trial>& trials) {
+  std::vector<const KnownView*> views;
+  views.reserve(trials.size());
+  for (const Trial& trial : trials) views.push_back(trial.view);
+  return views;
+}
+
+// How far a corner of the view moved, in view units.
+float Movement(const Pose& from, const Pose& to) {
+  const Pose change = from.Inverse() * to;
+  return cv::norm(change.offset) + cv::norm(change.linear - cv::Matx22f::eye()) / 2;
+}
+
+}  // namespace
+
+Examiner::Examiner(const RealtimeIndex& index, const ImagePyramid& picture)
+    : index_(index),
+      picture_(picture),
+      verifiers_(index.model().weights().verifiers),
+      colorless_(IsColorless(picture)) {}
+
+std::shared_ptr<const RectifiedPatch> Examiner::Redraw(const Match& match,
+                                                       Scrutiny scrutiny) const {
+  return std::make_shared<const RectifiedPatch>(index_.model(), picture_, match.pose,
+                                                match.view().features, scrutiny);
+}
+
+void Examiner::Settle(Match& match, const Pose& pose) const {
+  const ViewFeatures& view = match.view().features;
+  const cv::Rect2f whole = view.silhouette.Box(pose);
+  match.pose = pose;
+  match.box = whole & cv::Rect2f({}, cv::Size2f(picture_.size()));
+  Evidence& evidence = match.evidence;
+  evidence.log_objects = LogObjects(index_.objects().size());
+  evidence.log_views = LogViews(index_.objects()[match.object]->views.size());
+  evidence.colorless = colorless_ ? 1 : 0;
+  evidence.out_of_frame = 1 - match.box.area() / whole.area();
+  evidence.distortion = pose.Distortion();
+  evidence.tilt = std::abs(pose.TiltDegrees()) / 180;
+  evidence.enlargement = std::max(0.0F, std::log(kFineCells * kCellPixels / pose.Scale()));
+}
+
+void Examiner::Judge(const VerifierWeights& verifier, std::vector<float> measurements,
+                     Match& match) const {
+  // Below the size that is rehearsed there are ever more places, and no more objects to fill them.
+  const float crowding = std::max(1.0F, UsualMinSize(picture_.size()) / match.pose.Scale());
+  match.log_odds = LogOdds(verifier, measurements) - std::log(crowding);
+  match.judgments.push_back({match.box, std::move(measurements)});
+}
+
+Match Examiner::LookCoarsely(const Place& place) const {
+  Match match;
+  match.object = place.object;
+  match.views = place.views;
+  match.pose = place.pose;
+  const auto patch = Redraw(match, colorless_ ? Scrutiny::kGray : Scrutiny::kCoarse);
+  const std::vector<Trial> trials = AlignBest(place.views, *patch);
+  match.views = ViewsOf(trials);
+  Settle(match, patch->PoseOf(trials[0].alignment.shift));
+  const ViewFeatures& view = match.view().features;
+  const PlaceEvidence evidence{match.evidence, std::log(place.votes),
+                               std::log(static_cast<float>(view.fine.size())),
+                               trials[0].alignment.fit, view.chance};
+  Judge(verifiers_.coarse, Flatten(evidence), match);
+  return match;
+}
+
+void Examiner::CompareWithIt(Match& match) const {
+  std::vector<const KnownView*> views;
+  for (const KnownView& view : index_.objects()[match.object]->views) views.push_back(&view);
+  const std::vector<Trial> trials = AlignBest(views, *match.it_patch);
+  const auto& [view, comparison, alignment] = trials[0];
+  match.views = ViewsOf(trials);
+  Settle(match, match.it_patch->PoseOf(alignment.shift));
+  match.evidence.it = MeasureCells(*match.it_patch, comparison, alignment);
+  match.evidence.likeness = kUnrelatedLikeness;
+  for (const KnownView* other : std::span(match.views).subspan(1)) {
+    match.evidence.likeness =
+        std::max(match.evidence.likeness, Likeness(view->features, other->features));
+  }
+}
+
+void Examiner::LookWithIt(Match& match) const {
+  match.it_patch = Redraw(match, Scrutiny::kIt);
+  CompareWithIt(match);
+  Judge(verifiers_.it, Flatten(match.evidence), match);
+}
+
+void Examiner::CompareFinely(Match& match) const {
+  const std::vector<Trial> trials = AlignBest(match.views, *match.fine_patch);
+  const auto& [view, comparison, alignment] = trials[0];
+  match.views = ViewsOf(trials);
+  Settle(match, match.fine_patch->PoseOf(alignment.shift));
+  match.evidence.fine = MeasureCells(*match.fine_patch, comparison, alignment);
+  match.evidence.detail = MeasureDetail(*match.fine_patch, comparison, alignment.shift);
+  match.evidence.color = MeasureColors(*match.fine_patch, view->features.fine, alignment.shift);
+  if (colorless_) match.evidence.color.tint = match.evidence.color.hue_residual = 0;
+}
+
+void Examiner::LookFinely(Match& match) const {
+  constexpr float kSettled = 0.06F;  // View units; a pose that moved more is looked at once more.
+  for (int look = 0; look < 2; ++look) {
+    const Pose before = match.pose;
+    match.fine_patch = Redraw(match, Scrutiny::kFine);
+    CompareFinely(match);
+    if (match.evidence.fine.fit < 0 || Movement(before, match.pose) < kSettled) break;
+  }
+  Judge(verifiers_.fine, Flatten(match.evidence), match);
+}
+
+Match Examiner::WeighInstead(const Match& match, int object, const KnownView& view,
+                             float turn_degrees) const {
+  Match rival = match;
+  rival.object = object;
+  rival.views = {&view};
+  rival.judgments.resize(1);
+  if (turn_degrees != 0) {
+    rival.pose = match.pose * Pose::Similar(1, turn_degrees);
+    rival.it_patch = Redraw(rival, Scrutiny::kIt);
+    rival.fine_patch = Redraw(rival, Scrutiny::kFine);
+  }
+  CompareWithIt(rival);
+  Judge(verifiers_.it, Flatten(rival.evidence), rival);
+  CompareFinely(rival);
+  Judge(verifiers_.fine, Flatten(rival.evidence), rival);
+  return rival;
+}
+
+}  // namespace ventral

@@ -1,0 +1,89 @@
+"""Untouched photos and webcam frames, from other places than the objects were enrolled in."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+
+from harness import Figure, Gallery, Json, empty_gallery, serve
+from protocols import Sample, folder_samples, read_image, write_coco, write_frame
+
+MOST_FRAMES_ELSEWHERE = 2
+SMALLER_MIN_SIZE = 48
+# Model-labelled: these photos show a pile, in which part of the next cover can be read too.
+ALSO_IN_VIEW = {f"dvd{n:03}/palm": f"dvd{n + 1:03}" for n in (1, 3, 7, 17, 23, 25, 37)}
+
+
+def figures(name: str, score: Json, recall: float, precision: float) -> Iterator[Figure]:
+    yield Figure(f"{name}: recall", score["recall"], recall)
+    yield Figure(f"{name}: precision", score["precision"], precision)
+    yield Figure(f"{name}: AP", score["ap"])
+    for step, misses in score["lost_at"].items():
+        yield Figure(f"{name}: misses lost at the {step}", misses)
+
+
+def elsewhere(name: str, gallery: Gallery, data: Path) -> Figure:
+    frames = [Sample(file, "none") for file in sorted((data / "elsewhere").iterdir())]
+    truth = write_coco(gallery.scratch / "elsewhere.json", frames)
+    noisy = gallery.evaluate(f"{name}-elsewhere", truth)["kinds"]["empty"]["with_detection"]
+    title = f"{name}: of {len(frames)} frames elsewhere, with a detection"
+    return Figure(title, noisy, at_most=MOST_FRAMES_ELSEWHERE)
+
+
+def in_gray(truth: Path, scratch: Path) -> Path:
+    coco = json.loads(truth.read_text())
+    for image in coco["images"]:
+        gray = cv2.cvtColor(read_image(truth.parent / image["file_name"]), cv2.COLOR_BGR2GRAY)
+        image["file_name"] = write_frame(scratch / f"gray-{image['id']}.jpg", gray).name
+    (scratch / "gray.json").write_text(json.dumps(coco))
+    return scratch / "gray.json"
+
+
+def measure_belongings(data: Path) -> Iterator[Figure]:
+    truth = data / "belongings/truth.json"
+    with empty_gallery() as gallery:
+        gallery.train("import", data / "belongings/enroll.json")
+        yield from figures("belongings", gallery.evaluate("belongings", truth), 0.72, 0.95)
+        gray = gallery.evaluate("belongings-gray", in_gray(truth, gallery.scratch))
+        yield Figure("belongings: recall in gray", gray["recall"], 0.50)
+        yield Figure("belongings: precision in gray", gray["precision"])
+        yield elsewhere("belongings", gallery, data)
+
+
+def measure_drinks(data: Path) -> Iterator[Figure]:
+    truth = data / "drinks/truth.json"
+    with empty_gallery() as gallery:
+        gallery.train("import", data / "drinks/enroll.json")
+        usual = gallery.evaluate("drinks", truth)
+        yield from figures("drinks", usual, 0.75, 0.95)
+        small = gallery.evaluate("drinks-small", truth, f"--min-size={SMALLER_MIN_SIZE}")
+        title = f"drinks: recall with --min-size {SMALLER_MIN_SIZE}"
+        yield Figure(title, small["recall"], usual["recall"])
+        yield elsewhere("drinks", gallery, data)
+
+
+def measure_table_top(data: Path) -> Iterator[Figure]:
+    with empty_gallery() as gallery:
+        gallery.train("import", data / "table-top/enroll")
+        score = gallery.evaluate("table-top", data / "table-top/truth.json")
+        yield from figures("table-top", score, 0.60, 0.90)
+        yield elsewhere("table-top", gallery, data)
+
+
+def measure_covers(data: Path) -> Iterator[Figure]:
+    """The photos have no true boxes, so only the labels are scored."""
+    photos = folder_samples(data / "covers/test")
+    with serve() as server:
+        server.train("import", data / "covers/enroll")
+        results = server.ask("recognize", *(photo.file for photo in photos))
+        yield elsewhere("covers", Gallery(server.scratch), data)
+    found = other = wrong = 0
+    for photo, result in zip(photos, results, strict=True):
+        labels = {detection["label"] for detection in result["detections"]}
+        found += photo.label in labels
+        other += bool(labels - {photo.label})
+        wrong += bool(labels - {photo.label, ALSO_IN_VIEW.get(f"{photo.label}/{photo.file.stem}")})
+    yield Figure(f"covers: of {len(photos)} photos, found in", found, 85)
+    yield Figure("covers: photos with another label too", other)
+    yield Figure("covers: photos with a label that is not in view", wrong, at_most=2)
