@@ -27,8 +27,7 @@ HWY_INLINE Pixels Blend(Pixels a, Pixels b, Pixels share) {
   return hn::And(hn::ShiftRight<8>(sum), hn::Set(d, 0xFF00FF));
 }
 
-// A row of each of the four pixels at these offsets. On AMD processors, plain loads are several
-// times as fast as a gather instruction.
+// A row of each of the four pixels at these offsets, by plain loads: AMD processors gather slowly.
 HWY_INLINE void FetchCorners(const cv::Mat& source, std::span<const int32_t> offsets,
                              uint32_t* corners) {
   const uint8_t* top = source.data;

@@ -19,7 +19,6 @@ namespace {
 constexpr float kObjectsPerScene = 0.3F;  // Enrolled ones, for each scene of a gallery.
 constexpr int kScenesPerPart = 4;
 constexpr float kSmallestPart = 2;  // Objects.
-constexpr int kRankingsPerScene = 1;
 // How often each kind of thing turns up, relative to the others.
 constexpr float kEnrolledWeight = 0.29F;  // For each thing in the gallery,
 constexpr int kMostAround = 6;            // up to this many: a scene has no room for more.
@@ -172,8 +171,7 @@ Outcomes RehearseGallery(const TrainingSet& training_set,
     };
     for (int i = 0; i < (whole ? scenes / 3 + 1 : kScenesPerPart); ++i, ++done) {
       RehearseSearch(training_set, index, cast, random, outcomes);
-      for (int j = 0; j < kRankingsPerScene; ++j)
-        RehearseRanking(training_set, index, cast, random, outcomes);
+      RehearseRanking(training_set, index, cast, random, outcomes);
     }
   }
   return outcomes;

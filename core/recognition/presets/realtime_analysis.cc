@@ -5,6 +5,7 @@
 #include "core/base/numeric/parallel_for.h"
 #include "core/recognition/search/detection.h"
 #include "core/recognition/search/rivals.h"
+
 namespace ventral {
 namespace {
 
