@@ -16,6 +16,12 @@ add_custom_target(shipped_model
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${PROJECT_SOURCE_DIR}/models/realtime.vmodel
           ${PROJECT_BINARY_DIR}/share/ventral/realtime.vmodel)
 
+# ./run fetches these weights, and the tests find them by the second link.
+set(dinov2 ${PROJECT_SOURCE_DIR}/build/tools/dinov2-small)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ventral ${PROJECT_BINARY_DIR}/tests)
+file(CREATE_LINK ${dinov2} ${PROJECT_BINARY_DIR}/share/ventral/dinov2-small SYMBOLIC)
+file(CREATE_LINK ../share ${PROJECT_BINARY_DIR}/tests/share SYMBOLIC)
+
 foreach(folder core/base core/media core/cortex core/model core/gallery core/recognition
                core/enrollment core/learning core/pipeline proto client trainer server)
   add_subdirectory(${folder})

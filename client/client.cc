@@ -82,11 +82,18 @@ void Client::DeleteObject(const std::string& label) {
   connection_->Call(connection_->gallery, &GalleryStub::DeleteObject, request);
 }
 
-void Client::DeleteView(const std::string& label, int64_t view_id) {
+void Client::DeleteView(const std::string& label, int64_t view_id,
+                        const std::vector<int64_t>& more_view_ids) {
   v1::DeleteViewRequest request;
   request.set_label(RequireUtf8(label));
   request.set_view_id(view_id);
+  request.mutable_more_view_ids()->Assign(more_view_ids.begin(), more_view_ids.end());
   connection_->Call(connection_->gallery, &GalleryStub::DeleteView, request);
+}
+
+v1::UndoEnrollmentResponse Client::UndoEnrollment(const v1::UndoEnrollmentRequest& request) {
+  RequireUtf8(request.label());
+  return connection_->Call(connection_->gallery, &GalleryStub::UndoEnrollment, request);
 }
 
 v1::StoredObject Client::ExportObject(const std::string& label,

@@ -53,7 +53,9 @@ class Client {
   [[nodiscard]] v1::GetObjectResponse GetObject(const std::string& label) const;
   void RenameObject(const std::string& label, const std::string& new_label);
   void DeleteObject(const std::string& label);
-  void DeleteView(const std::string& label, int64_t view_id);
+  void DeleteView(const std::string& label, int64_t view_id,
+                  const std::vector<int64_t>& more_view_ids = {});
+  v1::UndoEnrollmentResponse UndoEnrollment(const v1::UndoEnrollmentRequest& request);
   // Damaged views are left out, and their ids put in `damaged`.
   [[nodiscard]] v1::StoredObject ExportObject(const std::string& label,
                                               std::vector<int64_t>* damaged = nullptr) const;

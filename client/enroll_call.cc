@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 
 namespace ventral {
 namespace {
@@ -19,9 +18,7 @@ constexpr size_t kChunkBytes = 1 << 20;  // Large enough that the cost per messa
 // False once the server has ended the call; its status then says why.
 bool SendFile(const UploadFile& file, std::istream&& bytes, EnrollStream& stream) {
   v1::EnrollRequest request;
-  request.mutable_file()->set_name(Printable(file.path.string()));
-  if (file.box) *request.mutable_file()->mutable_box() = *file.box;
-  request.mutable_file()->set_skip_if_unreadable(file.skip_if_unreadable);
+  *request.mutable_file() = file.Header();
   std::string chunk(kChunkBytes, '\0');
   while (stream.Write(request)) {
     if (bytes.eof()) return true;
@@ -68,7 +65,7 @@ EnrollOutcome TryEnroll(Connection& connection, const Upload& upload) {
     if (response.has_report() && upload.on_report) upload.on_report(response.report());
     if (response.has_report() && upload.settings.preview()) {
       v1::EnrollRequest request;
-      request.mutable_decision()->set_commit(upload.confirm && upload.confirm());
+      *request.mutable_decision() = upload.Decide();
       outcome.asked = true;
       stream->Write(request);
     }

@@ -15,6 +15,10 @@ struct UploadFile {
   std::optional<std::string> bytes =
       std::nullopt;                 // For a server: the content, with `path` as only its name.
   bool skip_if_unreadable = false;  // And say so in the advice, as suits the files of a folder.
+  std::vector<v1::Hint> hints = {};
+
+  // As it is sent, before its bytes.
+  [[nodiscard]] v1::EnrollmentFile Header() const;
 };
 
 // One object to enroll. The callbacks are optional, and run on the calling thread.
@@ -26,6 +30,11 @@ struct Upload {
   std::function<void(const v1::EnrollmentReport&)> on_report;
   // Asked after the report of a preview: whether to store the views. Without it they are not.
   std::function<bool()> confirm;
+  // Asked after that says yes: the views not to store, by their numbers on the contact sheet.
+  std::function<std::vector<int>()> leave_out;
+
+  // By those two.
+  [[nodiscard]] v1::PreviewDecision Decide() const;
 };
 
 }  // namespace ventral

@@ -3,6 +3,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS ventral ventral-server ventral-trainer DESTINATION bin COMPONENT programs)
 install(FILES models/realtime.vmodel DESTINATION share/ventral COMPONENT programs)
+install(DIRECTORY ${dinov2} DESTINATION share/ventral COMPONENT programs)
 install(DIRECTORY client/web/page/ DESTINATION share/ventral/web COMPONENT programs
   PATTERN *.d.ts EXCLUDE)
 install(DIRECTORY proto/ventral DESTINATION share/ventral/proto COMPONENT programs)

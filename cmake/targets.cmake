@@ -26,6 +26,13 @@ function(ventral_library name)
   target_link_libraries(ventral_${name} PUBLIC ventral_options ${ARGN})
 endfunction()
 
+# ventral_embed(SOURCE MACRO FILE) gives SOURCE the path of FILE as MACRO, for VENTRAL_EMBED_FILE.
+function(ventral_embed source macro file)
+  set(path ${PROJECT_SOURCE_DIR}/${file})
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_DEFINITIONS ${macro}="${path}" OBJECT_DEPENDS ${path})
+endfunction()
+
 # ventral_program(PROGRAM NAME USES...) builds the current folder's main.cc as PROGRAM, and the rest
 # as ventral_NAME for tests to link. No hot loop lives in a program, so -O1 only saves build time.
 function(ventral_program program name)

@@ -67,6 +67,7 @@ void AddServingFlags(CLI::App& app, ServerOptions& options) {
   app.add_option("--camera-pin", options.camera_pins,
                  "Accept only the certificate with this SHA-256 fingerprint from that camera")
       ->type_name("NAME=FINGERPRINT");
+  AddDinoFlag(app, options.dinov2);
   app.add_option("--enroll-timeout", options.enroll_seconds,
                  "Seconds after which the trainer of an upload is ended")
       ->check(CLI::Range(1, kLongestEnrollSeconds))

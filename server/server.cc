@@ -60,8 +60,8 @@ struct Server::Parts {
         recognition_service(serving),
         camera_service(cameras, serving.streams),
         gallery_service(*gallery, index, cameras, metrics,
-                        {ProgramFolder() / "ventral-trainer", options.model, options.gallery,
-                         std::chrono::seconds(options.enroll_seconds),
+                        {ProgramFolder() / "ventral-trainer", options.model, options.dinov2,
+                         options.gallery, std::chrono::seconds(options.enroll_seconds),
                          std::make_unique<TrainerTurns>(UsableMemory())}) {}
 
   Metrics metrics;

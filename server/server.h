@@ -13,6 +13,7 @@ namespace ventral {
 struct ServerOptions {
   std::string gallery;
   std::string model;
+  std::string dinov2;
   std::string listen;
   AccessOptions access;
   std::string monitor;  // HOST:PORT for probes and metrics, or empty for none.

@@ -7,6 +7,7 @@
 #include "trainer/commands/import_command.h"
 #include "trainer/commands/learn_command.h"
 #include "trainer/commands/reproduce_command.h"
+#include "trainer/commands/undo_command.h"
 #include "trainer/enrollment/job.h"
 
 int main(int argc, char** argv) {
@@ -16,6 +17,7 @@ int main(int argc, char** argv) {
     app.require_subcommand(1);
     ventral::AddEnrollCommand(app);
     ventral::AddImportCommand(app);
+    ventral::AddUndoCommand(app);
     ventral::AddLearnCommand(app);
     ventral::AddReproduceCommand(app);
     ventral::AddEvaluateCommand(app);

@@ -23,7 +23,7 @@ struct Arguments {
   WebOptions web;
   std::string label;
   std::string new_label;
-  std::optional<int64_t> view_id;
+  std::vector<int64_t> view_ids;
   std::string thumbnail_folder;
   bool yes = false;
   std::vector<std::string> labels;
@@ -112,13 +112,16 @@ void AddObjects(CLI::App& app, Arguments& a) {
   rename->add_option("NEW_LABEL", a.new_label, "A label that is not taken")->required();
   rename->callback([&a] { a.Connect().RenameObject(a.label, a.new_label); });
 
-  auto* remove = objects->add_subcommand("remove", "Delete an object, or one view of it");
+  auto* remove = objects->add_subcommand("remove", "Delete an object, or some views of it");
   remove->add_option("LABEL", a.label, "The object")->required();
-  remove->add_option("--view", a.view_id, "Delete only the view with this id");
+  remove->add_option("--view", a.view_ids, "Delete only the views with these ids")
+      ->type_name("ID,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   remove->add_flag("-y,--yes", a.yes, "Do not ask first");
   remove->callback([&a] {
     Client client = a.Connect();
-    RemoveObject(client, a.label, a.view_id, a.yes);
+    RemoveObject(client, a.label, a.view_ids, a.yes);
   });
 
   auto* save =

@@ -11,6 +11,24 @@
 
 namespace ventral {
 
+namespace {
+
+std::string ViewRow(const v1::View& view) {
+  const auto cell = [](bool known, double value) {
+    return known ? fmt::format("{:.0f}", value) : "-";
+  };
+  const v1::ViewSource& source = view.source();
+  return fmt::format(
+      "{:6}  {:>4}  {:>10}  {:>6}  {}{}\n", view.id(),
+      cell(view.has_turn_degrees(), view.turn_degrees()),
+      cell(view.has_enrollment(), view.enrollment()), cell(view.has_number(), view.number()),
+      view.has_source() ? fmt::format("{}, frame {}", Printable(source.name()), source.frame())
+                        : "-",
+      view.damaged() ? "  damaged" : "");
+}
+
+}  // namespace
+
 void ListObjects(const Client& client, bool json) {
   const v1::ListObjectsResponse list = client.ListObjects();
   if (list.objects().empty()) {
@@ -28,28 +46,24 @@ void ShowObject(const Client& client, const std::string& label, bool json,
                 const std::filesystem::path& thumbnail_folder) {
   const v1::GetObjectResponse object = client.GetObject(label);
   if (!thumbnail_folder.empty()) std::filesystem::create_directories(thumbnail_folder);
-  if (!json) std::cout << "  VIEW  TURN\n";
+  if (!json) std::cout << "  VIEW  TURN  ENROLLMENT  NUMBER  SOURCE\n";
   for (const v1::View& view : object.views()) {
-    const std::string turn =
-        view.has_turn_degrees() ? fmt::format("{:.0f}", view.turn_degrees()) : "-";
-    std::cout << (json ? JsonLine(label, view)
-                       : fmt::format("{:6}  {:>4}{}\n", view.id(), turn,
-                                     view.damaged() ? "  damaged" : ""));
+    std::cout << (json ? JsonLine(label, view) : ViewRow(view));
     if (!thumbnail_folder.empty()) {
       WriteFile(thumbnail_folder / fmt::format("{}.jpg", view.id()), view.thumbnail_jpeg());
     }
   }
 }
 
-void RemoveObject(Client& client, const std::string& label, std::optional<int64_t> view_id,
+void RemoveObject(Client& client, const std::string& label, const std::vector<int64_t>& view_ids,
                   bool confirmed) {
   const std::string what =
-      view_id ? fmt::format("view {} of \"{}\"", *view_id, label) : fmt::format("\"{}\"", label);
+      (view_ids.empty() ? "" : Counted(view_ids.size(), "view") + " of ") + '"' + label + '"';
   if (!confirmed && IsInteractive() && !Confirm("Delete " + what + "?")) {
     throw Error(Error::Code::kCancelled, "nothing was deleted");
   }
-  if (view_id) {
-    client.DeleteView(label, *view_id);
+  if (!view_ids.empty()) {
+    client.DeleteView(label, view_ids[0], {view_ids.begin() + 1, view_ids.end()});
   } else {
     client.DeleteObject(label);
   }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "client/client.h"
 
@@ -14,8 +14,8 @@ void ListObjects(const Client& client, bool json);
 void ShowObject(const Client& client, const std::string& label, bool json,
                 const std::filesystem::path& thumbnail_folder);
 
-// On a terminal, asks first unless `confirmed`.
-void RemoveObject(Client& client, const std::string& label, std::optional<int64_t> view_id,
+// Or only these views of it. On a terminal, asks first unless `confirmed`.
+void RemoveObject(Client& client, const std::string& label, const std::vector<int64_t>& view_ids,
                   bool confirmed);
 
 }  // namespace ventral

@@ -45,12 +45,16 @@ bool Attempt(const std::string& subject, const std::function<void()>& work) {
 
 bool IsInteractive() { return isatty(STDIN_FILENO) != 0 && isatty(STDERR_FILENO) != 0; }
 
-bool Confirm(std::string_view question) {
-  std::cerr << Printable(question) << " [y/N] ";
+std::string Ask(std::string_view question) {
+  std::cerr << Printable(question) << ' ';
   std::string answer;
   std::getline(std::cin, answer);
-  return answer.starts_with('y') || answer.starts_with('Y');
+  return answer;
 }
+
+bool IsYes(const std::string& answer) { return answer.starts_with('y') || answer.starts_with('Y'); }
+
+bool Confirm(std::string_view question) { return IsYes(Ask(std::string(question) + " [y/N]")); }
 
 v1::Box ParseBox(const std::string& text) {
   std::istringstream stream(text);

@@ -23,7 +23,9 @@ bool Attempt(const std::string& subject, const std::function<void()>& work);
 
 bool IsInteractive();
 
-// Asks a yes-or-no question on the terminal.
+// Asks on the terminal, and returns the line.
+std::string Ask(std::string_view question);
+bool IsYes(const std::string& answer);
 bool Confirm(std::string_view question);
 
 // Reads "X,Y,W,H".

@@ -16,5 +16,6 @@ inline std::filesystem::path SharedFolder() {
 }
 
 inline std::filesystem::path ShippedModelPath() { return SharedFolder() / "realtime.vmodel"; }
+inline std::filesystem::path ShippedDinoFolder() { return SharedFolder() / "dinov2-small"; }
 
 }  // namespace ventral

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/enrollment/enrollment.h"
+#include "core/enrollment/segment/mask.h"
 #include "core/enrollment/segment/picture.h"
 
 namespace ventral {
@@ -11,17 +12,25 @@ namespace {
 constexpr int kTileSide = 160;  // Pixels.
 constexpr int kTileGap = 4;
 constexpr int kCaptionHeight = 16;
-constexpr double kDimming = 0.25;  // Of the background's brightness stays.
-constexpr int kSheetGray = 72;     // Sets off both a black object and a white one.
+constexpr int kSheetGray = 120;   // Sets off both a black object and a white one.
+constexpr double kDimming = 0.3;  // Of the background's contrast stays.
+const cv::Scalar kOutlineColor(80, 255, 80);
+const cv::Scalar kDoubtfulColor(0, 150, 255);
 
 void DrawTile(const ChosenView& view, size_t number, cv::Mat tile) {
-  const CutOut& cut_out = view.cut_out;
-  cv::Mat shown = kDimming * cut_out.bgr + cv::Scalar::all((1 - kDimming) * kSheetGray);
-  cut_out.bgr.copyTo(shown, cut_out.mask);
-  shown = FitWithin(shown, kTileSide);
-  shown.copyTo(tile({{(kTileSide - shown.cols) / 2, (kTileSide - shown.rows) / 2}, shown.size()}));
+  const cv::Size own = view.cut_out.bgr.size();
+  const double scale = (kTileSide - 2.0) / std::max(own.width, own.height);
+  const cv::Size size(cvCeil(own.width * scale - 1e-6), cvCeil(own.height * scale - 1e-6));
+  const cv::Rect place({(kTileSide - size.width) / 2, (kTileSide - size.height) / 2}, size);
+  const cv::Mat bgr = Resize(view.cut_out.bgr, size);
+  cv::Mat mask = cv::Mat::zeros(tile.size(), CV_8UC1);
+  ResizeMask(view.cut_out.mask, size).copyTo(mask(place));
+  bgr.convertTo(tile(place), CV_8U, kDimming, (1 - kDimming) * kSheetGray);
+  bgr.copyTo(tile(place), mask(place));
+  tile.setTo(view.doubtful ? kDoubtfulColor : kOutlineColor, Grow(mask, 1) & ~mask);
 
   std::string caption = std::to_string(number);
+  if (view.doubtful) caption += "?";
   if (view.turn_degrees) caption += ": " + std::to_string(std::lround(*view.turn_degrees)) + " deg";
   cv::putText(tile, caption, {kTileGap, tile.rows - kTileGap}, cv::FONT_HERSHEY_SIMPLEX, 0.4,
               cv::Scalar::all(255), 1, cv::LINE_AA);

@@ -40,7 +40,8 @@ std::optional<Error> FaultOf(const std::filesystem::path& file) try {
   return error;
 }
 
-std::vector<EnrollmentInput> ListFiles(const std::vector<EnrollmentInput>& inputs) {
+std::vector<EnrollmentInput> ListFiles(const std::vector<EnrollmentInput>& inputs,
+                                       bool stills_as_video) {
   std::vector<EnrollmentInput> files;
   for (const EnrollmentInput& input : inputs) {
     if (std::error_code unreadable; !std::filesystem::is_directory(input.path, unreadable)) {
@@ -52,7 +53,11 @@ std::vector<EnrollmentInput> ListFiles(const std::vector<EnrollmentInput>& input
       throw Error(Error::Code::kInvalidArgument,
                   input.path.string() + ": the folder holds no images or videos");
     }
-    for (const std::filesystem::path& path : paths) files.push_back({path, input.box, true});
+    for (const std::filesystem::path& path : paths) {
+      const bool marked = path == paths[0] || !stills_as_video;
+      files.push_back(marked ? EnrollmentInput{path, input.box, true, input.hints}
+                             : EnrollmentInput{path, std::nullopt, true});
+    }
   }
   return files;
 }
@@ -70,12 +75,13 @@ bool LeaveOutUnreadable(std::vector<EnrollmentInput>& files, std::vector<std::st
   return true;
 }
 
-std::vector<Batch> SplitIntoBatches(const std::vector<EnrollmentInput>& files) {
+std::vector<Batch> SplitIntoBatches(const std::vector<EnrollmentInput>& files,
+                                    bool stills_as_video) {
   std::vector<Batch> batches;
   for (const EnrollmentInput& file : files) {
     const bool still = IsStill(file.path);
     if (!still || batches.empty() || !batches.back().stills ||
-        batches.back().files.size() == kStillsPerBatch) {
+        (batches.back().files.size() == kStillsPerBatch && !stills_as_video)) {
       batches.push_back({.files = {}, .stills = still});
     }
     batches.back().files.push_back(file);
@@ -106,7 +112,7 @@ Enrollment CutOutFiles(const std::vector<EnrollmentInput>& inputs,
     if (options.progress) options.progress(stage, fraction);
   };
 
-  const std::vector<Batch> batches = SplitIntoBatches(inputs);
+  const std::vector<Batch> batches = SplitIntoBatches(inputs, options.stills_as_video);
   const int pool_size = std::max(kPooledCandidates, options.max_views);
   Enrollment enrollment;
   std::vector<Candidate> pool;
@@ -116,8 +122,9 @@ Enrollment CutOutFiles(const std::vector<EnrollmentInput>& inputs,
              (static_cast<double>(i) + share) / static_cast<double>(batches.size()));
     };
     if (std::ssize(pool) > pool_size) pool = SelectViews(std::move(pool), pool_size);
-    Harvest harvest = batches[i].stills ? HarvestStills(batches[i].files, progress)
-                                        : HarvestVideo(batches[i].files.front(), progress);
+    Harvest harvest = batches[i].stills && !options.stills_as_video
+                          ? HarvestStills(batches[i].files, options, progress)
+                          : HarvestVideo(batches[i].files, options, progress);
     std::ranges::move(harvest.candidates, std::back_inserter(pool));
     enrollment.frames_read += harvest.frames_read;
     enrollment.turn_seen_degrees =
@@ -131,7 +138,8 @@ Enrollment CutOutFiles(const std::vector<EnrollmentInput>& inputs,
   if (pool.empty()) {
     throw Error(Error::Code::kInvalidArgument,
                 inputs.front().path.string() +
-                    ": no object found: every still is blank. Photograph the object in good light, "
+                    ": no object found: every still is blank, or shows only a backdrop. Photograph "
+                    "the object in good light, "
                     "before a backdrop of another color.");
   }
 
@@ -152,7 +160,7 @@ Enrollment CutOutViews(const std::vector<EnrollmentInput>& inputs,
                 "max_views is " + std::to_string(options.max_views) + ", but must be at least 1");
   }
   if (inputs.empty()) throw Error(Error::Code::kInvalidArgument, "there is no input to enroll");
-  std::vector<EnrollmentInput> files = ListFiles(inputs);
+  std::vector<EnrollmentInput> files = ListFiles(inputs, options.stills_as_video);
   std::vector<std::string> skipped;
   try {
     return CutOutFiles(files, options);

@@ -1,24 +1,21 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
-#include <opencv2/core/mat.hpp>
-#include <string>
 #include <vector>
 
-#include "core/enrollment/segment/picture.h"
+#include "core/enrollment/shot.h"
 
 namespace ventral {
 
-// Frames at even steps through a video, from its first. Takes the same memory for any video.
 struct Footage {
-  Pictures pictures;
-  std::vector<std::string> jpegs;  // The same frames in more detail, to cut the views from.
-  int step = 1;                    // Picture i is frame i * step.
+  std::vector<Shot> shots;  // In order, and of one size.
+  double step = 1;          // Frames from one shot to the next, but for those with hints.
   int frames_read = 0;
-  cv::Size frame_size;
 };
 
-Footage SampleVideo(const std::filesystem::path& path, const std::function<void(double)>& progress);
+// Takes sharp frames at even steps, `count` at most, and those with hints. `inputs` is one video,
+// or stills that are the frames of one. Takes the same memory for any length.
+Footage SampleVideo(const std::vector<EnrollmentInput>& inputs, size_t count,
+                    const std::function<void(double)>& progress);
 
 }  // namespace ventral

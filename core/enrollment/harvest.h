@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -21,13 +20,10 @@ struct Harvest {
 // Takes the share of the work that is done, from 0 to 1.
 using HarvestProgress = std::function<void(double)>;
 
-// Throws Error, with advice, when the video shows no object.
-Harvest HarvestVideo(const EnrollmentInput& video, const HarvestProgress& progress);
-
-// Yields one candidate for each still, in order, except for blank ones.
-Harvest HarvestStills(const std::vector<EnrollmentInput>& stills, const HarvestProgress& progress);
-
-// The part of the input's box that lies in a frame of this size. Throws Error if there is none.
-cv::Rect BoxInFrame(const EnrollmentInput& input, cv::Size frame);
+// These throw Error, with advice, when no object is found. `inputs` is as for SampleVideo.
+Harvest HarvestVideo(const std::vector<EnrollmentInput>& inputs, const EnrollmentOptions& options,
+                     const HarvestProgress& progress);
+Harvest HarvestStills(const std::vector<EnrollmentInput>& stills, const EnrollmentOptions& options,
+                      const HarvestProgress& progress);
 
 }  // namespace ventral

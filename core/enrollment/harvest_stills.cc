@@ -1,133 +1,102 @@
-#include <opencv2/imgproc.hpp>
+#include <algorithm>
+#include <opencv2/core.hpp>
 
+#include "core/base/error.h"
+#include "core/base/numeric/parallel_for.h"
+#include "core/enrollment/cutting.h"
 #include "core/enrollment/harvest.h"
-#include "core/enrollment/segment/box.h"
-#include "core/enrollment/segment/clutter.h"
+#include "core/enrollment/segment/motion.h"
 #include "core/enrollment/segment/plain_backdrop.h"
-#include "core/media/image.h"
 
 namespace ventral {
 namespace {
 
-// A photo is read at no less than this many pixels a side, unless a box picks out a detail.
-constexpr int kStillSide = 1024;
-
-constexpr int kBoxWorkSide = 192;            // Pixels across a box with its surroundings.
+constexpr double kStillsReadShare = 0.2;  // Of the time that they take; for progress only.
+constexpr double kStillsLocatedShare = 0.6;
 constexpr double kMinStillCoverage = 0.002;  // Of the picture; less is a speck.
+constexpr double kMinPlainStills = 0.8;  // Of all. Any snapshot may happen to have a plain border.
+constexpr float kMinStillDistinctness = 0.1F;
+constexpr size_t kMinStillsFromOneSpot = 3;
 
-// The opaque pixels, if there are enough others to mean a cut-out and not just rounded corners.
-std::optional<cv::Mat> AlphaMask(const Image& image) {
-  constexpr double kMaxOpaqueShare = 0.99;
-  if (image.alpha.empty()) return std::nullopt;
-  cv::Mat mask = image.alpha > 127;
-  if (Coverage(mask) > kMaxOpaqueShare) return std::nullopt;
-  return mask;
+bool IsBlank(const Shot& shot) {
+  constexpr int kNoiseLevels = 6;
+  return shot.marks.empty() && Coverage(LocalContrast(shot.picture) > kNoiseLevels) == 0;
 }
 
-Candidate CutFromMask(const Image& image, const cv::Mat& mask) {
-  Candidate candidate = CutCandidate(image.bgr, mask);
-  candidate.view.box = ScaleBox(candidate.view.box, image.bgr.size(), image.full_size);
-  return candidate;
+// Nothing unless the stills without a box are on plain backdrops, and so need no search.
+std::optional<Location> DifferFromBackdrops(const std::vector<Shot>& shots) {
+  Masks masks(shots.size());
+  Maps log_odds(shots.size());
+  size_t unboxed = 0;
+  for (const Shot& shot : shots) {
+    if (!shot.marks.points.empty() && !shot.marks.box) return std::nullopt;
+    unboxed += shot.marks.box ? 0 : 1;
+  }
+  ParallelFor(shots.size(), [&](size_t i) {
+    const auto found = shots[i].marks.box ? std::nullopt : CompareWithBackdrop(shots[i].picture);
+    if (found) std::tie(log_odds[i], masks[i]) = std::tie(found->log_odds, found->mask);
+  });
+  if (std::ssize(masks) - std::ranges::count_if(masks, &cv::Mat::empty) < kMinPlainStills * unboxed)
+    return std::nullopt;
+  for (size_t i = 0; i < shots.size(); ++i) {
+    // The object reaches most of the border of the others.
+    if (masks[i].empty()) masks[i] = ~BorderBand(shots[i].picture.size(), 0);
+    if (Coverage(masks[i]) < kMinStillCoverage) masks[i] = 0;
+  }
+  return Location{masks, log_odds};
 }
 
-// Cuts out stills one by one where it can, and the others together once all have been seen. Those
-// are read a second time, which keeps only one photo in memory.
-class StillCutter {
- public:
-  explicit StillCutter(const std::vector<EnrollmentInput>& stills)
-      : stills_(stills), cut_(stills.size()) {}
-
-  void Look(size_t i) {
-    const Image image = ReadImage(stills_[i].path, stills_[i].box ? 0 : kStillSide);
-    if (stills_[i].box) {
-      LookInBox(i, image);
-      return;
-    }
-    const cv::Mat picture = FitWithin(image.bgr, kWorkSide);
-    std::optional<cv::Mat> mask = AlphaMask(image);
-    if (!mask) mask = SegmentOnPlainBackdrop(picture);
-    if (!mask) {
-      cluttered_.push_back(i);
-      clutter_.push_back(picture);
-    } else if (Coverage(*mask) >= kMinStillCoverage) {
-      cut_[i] = CutFromMask(image, *mask);
-    }
+Location LocateInStills(const std::vector<Shot>& shots, const EnrollmentOptions& options,
+                        Harvest& harvest) {
+  const bool marked =
+      std::ranges::any_of(shots, [](const Shot& shot) { return !shot.marks.empty(); });
+  const bool one_size =
+      std::ranges::all_of(shots, [&](const Shot& shot) { return shot.size == shots[0].size; });
+  const cv::Mat sweep = !marked && one_size && shots.size() >= kMinStillsFromOneSpot
+                            ? FindMotion(PicturesOf(shots)).sweep
+                            : cv::Mat();
+  Location location = LocateInShots(shots, false, sweep, options);
+  if (marked || !sweep.empty()) return location;
+  if (shots.size() == 1) {
+    harvest.advice.emplace_back(
+        "In a lone still with a busy background, the object was taken to be the thing in the "
+        "middle. Check the cut-out; a box or more stills make it sure.");
+  } else if (location.distinctness < kMinStillDistinctness) {
+    throw Error(Error::Code::kInvalidArgument,
+                shots[0].source.string() +
+                    ": no object found: the stills have no one thing in common. Photograph the "
+                    "object from nearer and from more sides, or give a box or a point on it.");
   }
-
-  Harvest Finish() {
-    CutBoxed();
-    CutCluttered();
-    Harvest harvest;
-    harvest.frames_read = static_cast<int>(stills_.size());
-    if (!cluttered_.empty()) {
-      harvest.advice.emplace_back(
-          "In stills with a busy background, the object was taken to be the thing in the middle. "
-          "Check the cut-outs; a box or a plain backdrop makes them exact.");
-    }
-    for (size_t i = 0; i < stills_.size(); ++i) {
-      const std::filesystem::path& path = stills_[i].path;
-      if (std::optional<Candidate>& candidate = cut_[i]) {
-        candidate->view.source = path;
-        harvest.candidates.push_back(*std::move(candidate));
-      } else {
-        harvest.advice.push_back(path.string() + " is blank and was left out.");
-      }
-    }
-    return harvest;
-  }
-
- private:
-  void LookInBox(size_t i, const Image& image) {
-    const cv::Rect box = BoxInFrame(stills_[i], image.full_size);
-    if (const auto mask = AlphaMask(image); mask && cv::countNonZero((*mask)(box)) > 0) {
-      cut_[i] = CutCandidate(image.bgr, *mask, box);
-      return;
-    }
-    const cv::Rect area = WithSurroundings(box, image.full_size);
-    boxed_.push_back(i);
-    box_areas_.push_back(FitWithin(image.bgr(area), kBoxWorkSide).clone());
-    boxes_.push_back(ScaleBox(box - area.tl(), area.size(), box_areas_.back().size()));
-  }
-
-  void CutBoxed() {
-    const Masks masks = SegmentInBoxes(box_areas_, boxes_);
-    for (size_t k = 0; k < boxed_.size(); ++k) {
-      const cv::Mat bgr = ReadImage(stills_[boxed_[k]].path).bgr;
-      const cv::Rect box = BoxInFrame(stills_[boxed_[k]], bgr.size());
-      Candidate candidate = CutCandidate(bgr(box), masks[k](boxes_[k]), {{}, box.size()});
-      candidate.view.box = box;
-      cut_[boxed_[k]] = std::move(candidate);
-    }
-  }
-
-  void CutCluttered() {
-    const Masks masks = SegmentInClutter(clutter_);
-    for (size_t k = 0; k < cluttered_.size(); ++k) {
-      const size_t i = cluttered_[k];
-      cut_[i] = CutFromMask(ReadImage(stills_[i].path, kStillSide), masks[k]);
-    }
-  }
-
-  const std::vector<EnrollmentInput>& stills_;
-  std::vector<std::optional<Candidate>> cut_;
-
-  std::vector<size_t> boxed_;
-  Pictures box_areas_;
-  std::vector<cv::Rect> boxes_;  // Within those areas.
-
-  std::vector<size_t> cluttered_;
-  Pictures clutter_;
-};
+  return location;
+}
 
 }  // namespace
 
-Harvest HarvestStills(const std::vector<EnrollmentInput>& stills, const HarvestProgress& progress) {
-  StillCutter cutter(stills);
+Harvest HarvestStills(const std::vector<EnrollmentInput>& stills, const EnrollmentOptions& options,
+                      const HarvestProgress& progress) {
+  Harvest harvest;
+  harvest.frames_read = static_cast<int>(stills.size());
+  std::vector<Shot> shots;
   for (size_t i = 0; i < stills.size(); ++i) {
-    progress(static_cast<double>(i) / static_cast<double>(stills.size()));
-    cutter.Look(i);
+    progress(kStillsReadShare * i / stills.size());
+    Shot shot = ReadStill(stills[i]);
+    IsBlank(shot) ? harvest.advice.push_back(shot.source.string() + " is blank and was left out.")
+                  : shots.push_back(std::move(shot));
   }
-  return cutter.Finish();
+  const std::optional<Location> off_backdrop = DifferFromBackdrops(shots);
+  const Location rough = off_backdrop ? *off_backdrop : LocateInStills(shots, options, harvest);
+  progress(kStillsLocatedShare);
+  auto cut = CutOutShots(
+      shots, rough, off_backdrop ? CloseUp::Rough::kNoBackdrop : CloseUp::Rough::kBlob, options);
+  for (size_t i = 0; i < shots.size(); ++i) {
+    if (std::optional<Candidate>& candidate = cut[i]) {
+      harvest.candidates.push_back(*std::move(candidate));
+    } else {
+      harvest.advice.push_back("The object was not found in " + shots[i].source.string() +
+                               ", which was left out.");
+    }
+  }
+  return harvest;
 }
 
 }  // namespace ventral

@@ -37,9 +37,28 @@ struct Catalog {
   std::vector<ObjectEntry> objects;  // In the byte order of their labels.
 };
 
+// What a view was cut from.
+struct ViewSource {
+  std::string name;  // A file's, without its folder.
+  int frame = 0;
+  cv::Rect box;
+
+  bool operator==(const ViewSource&) const = default;
+};
+
+// How a view came into the gallery.
+struct ViewHistory {
+  std::optional<ViewSource> source;
+  uint64_t enrollment = 0;  // The version of its addition's receipt.
+  int number = 0;           // Within that.
+};
+
 struct NewView {
   StoredView stored;
   std::string features;  // Under Addition::model_hash, or empty to leave them to the next reader.
+  std::optional<ViewSource> source = std::nullopt;
+  int number =
+      0;  // As a contact sheet showed it. The default is its place in the addition, from 1.
 };
 
 // Views to add to an object, which is created if need be. Those that it has already, byte for byte,
@@ -61,6 +80,12 @@ struct Receipt {
   bool repeated = false;  // Nothing was added. For a known key, the rest is the first receipt.
 };
 
+struct Removal {
+  int views_removed = 0;
+  int views_left = 0;
+  uint64_t version = 0;
+};
+
 // The store of enrolled objects. Thread-safe, and may be shared between processes. A change is
 // atomic, durable once it returns, and raises the version; one that throws Error changes nothing,
 // unless a database was lost just as it committed. Labels are matched and spelled as label.h says.
@@ -73,6 +98,8 @@ class Gallery {
   virtual ObjectEntry Find(const std::string& label) = 0;
   // Nothing if the view was removed since it was listed.
   virtual std::optional<StoredView> ReadView(int64_t view_id) = 0;
+  // By view id. Views that were stored before format 3 have none.
+  virtual std::map<int64_t, ViewHistory> ReadHistory(const std::string& label) = 0;
   // Lets a retry skip its work, so the addition needs no views yet. Throws if its key was used with
   // another label or input. A key is forgotten when its object is renamed or loses a view.
   virtual std::optional<Receipt> FindReceipt(const Addition& addition) = 0;
@@ -82,7 +109,13 @@ class Gallery {
   virtual uint64_t Rename(const std::string& label, const std::string& new_label) = 0;
   virtual uint64_t Remove(const std::string& label) = 0;
   // Removing an object's last view removes the object.
-  virtual uint64_t RemoveView(const std::string& label, int64_t view_id) = 0;
+  virtual uint64_t RemoveViews(const std::string& label, const std::vector<int64_t>& view_ids) = 0;
+  uint64_t RemoveView(const std::string& label, int64_t view_id) {
+    return RemoveViews(label, {view_id});
+  }
+  // Removes the views of one addition, by default the object's last, or only those with `numbers`.
+  virtual Removal Undo(const std::string& label, std::optional<uint64_t> enrollment,
+                       const std::vector<int>& numbers) = 0;
 
   // The feature cache. Filling it leaves the version as it is.
   virtual std::optional<std::string> ReadFeatures(const std::string& model_hash,

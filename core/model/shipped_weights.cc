@@ -2,18 +2,10 @@
 
 #include <string_view>
 
+#include "core/base/embedded_file.h"
 #include "core/model/model_file.h"
 
-asm(".pushsection .rodata\n"
-    "ventral_shipped_model: .incbin \"" VENTRAL_SHIPPED_MODEL
-    "\"\n"
-    "ventral_shipped_model_end:\n"
-    ".popsection");
-
-// NOLINTBEGIN(modernize-avoid-c-arrays): labels of the assembler.
-extern "C" [[gnu::visibility("hidden")]] const char ventral_shipped_model[];
-extern "C" [[gnu::visibility("hidden")]] const char ventral_shipped_model_end[];
-// NOLINTEND(modernize-avoid-c-arrays)
+VENTRAL_EMBED_FILE(ventral_shipped_model, VENTRAL_SHIPPED_MODEL);
 
 namespace ventral {
 

@@ -10,14 +10,12 @@ from .export import export
 from .teachers import answers_for, read_photos
 from .teaching import teach
 
-STEPS = 14000
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run teach", description=__doc__)
     parser.add_argument("photos", type=Path, help="a folder of square photos")
     parser.add_argument("out", type=Path, help="for the weights; a stopped run goes on from it")
-    parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--effort", type=float, default=1, help="scales the number of steps")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     torch.set_num_threads(1)  # Sums, and so the weights, would depend on the number of cores.
@@ -28,7 +26,7 @@ def main() -> None:
         torch.save(answers_for(photos), kept)
     answers = torch.load(kept)
     checkpoint = arguments.out / f"checkpoint-{arguments.seed}.pt"
-    network = teach(photos, answers, arguments.steps, arguments.seed, checkpoint)
+    network = teach(photos, answers, arguments.effort, arguments.seed, checkpoint)
     export(network, photos, answers, arguments.out)
 
 

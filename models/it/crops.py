@@ -91,19 +91,22 @@ def photograph(rgb: Tensor) -> Tensor:
     return rgb.add_(noise).clamp_(0, 1).mul_(255).round_()
 
 
-def make_lesson(photos: Tensor, answers: Tensor, count: int) -> Lesson:
+def make_lesson(photos: Tensor, answers: Tensor, count: int, hardness: float) -> Lesson:
+    """`hardness` is the share of the crops that are relit, and twice that of those cut out."""
     chosen = torch.randint(len(photos), (count,))
     grid = positions(count, photos.shape[-1])
     rgb = (
         functional.grid_sample(photos[chosen].float(), grid, "bilinear", "reflection", False) / 255
     )
     masks = torch.ones(count, 1, CROP_PIXELS, CROP_PIXELS)
-    masks[::2] = blobs(len(masks[::2]))
+    cut_out = masks[:: round(2 / hardness)]
+    cut_out.copy_(blobs(len(cut_out)))
     rgb = torch.lerp(rgb.roll(1, 0), rgb, masks)
     centers = grid[:, CELL_CENTER::CELL_PIXELS, CELL_CENTER::CELL_PIXELS]
     taught = functional.grid_sample(answers[chosen].float(), centers, "bilinear", "border", False)
+    relit = round(hardness * count)
     return Lesson(
-        photograph(relight(rgb)),
+        torch.cat([photograph(relight(rgb[:relit])), (rgb[relit:] * 255).round()]),
         functional.normalize(taught).permute(0, 2, 3, 1),
         (functional.avg_pool2d(masks, CELL_PIXELS)[:, 0] * 2 - 0.6).clamp(0, 1),
     )

@@ -63,7 +63,7 @@ def export(network: It, photos: Tensor, answers: Tensor, folder: Path) -> None:
     layers = [layer for layer in network.modules() if isinstance(layer, Layer)]
     for layer in layers:
         layer.register_forward_hook(lambda own, _, out: peaks.update({own: out.amax((0, 2, 3))}))
-    cells = network(v1(make_lesson(photos, answers, SAMPLE_CROPS).rgb)).flatten(0, 2)
+    cells = network(v1(make_lesson(photos, answers, SAMPLE_CROPS, hardness=1).rgb)).flatten(0, 2)
     _, axes = whitening(functional.normalize(cells), KEPT_NUMBERS, DAMPING)
 
     parts = []

@@ -44,6 +44,12 @@ def read_photos(folder: Path, random: np.random.Generator) -> Tensor:
     return torch.from_numpy(shuffled).permute(0, 3, 1, 2)
 
 
+def standardize(photos: Tensor) -> Tensor:
+    """From RGB bytes to what networks that were trained on ImageNet take."""
+    mean, deviation = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]]) * 255
+    return (photos - mean[:, None, None]) / deviation[:, None, None]
+
+
 class Teachers:
     def __init__(self) -> None:
         self.resnet = timm.create_model(
@@ -55,8 +61,7 @@ class Teachers:
 
     def __call__(self, photos: Tensor) -> Tensor:
         """Each stage at unit length, joined: photos x rows x columns x numbers."""
-        mean, deviation = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]]) * 255
-        pixels = (photos - mean[:, None, None]) / deviation[:, None, None]
+        pixels = standardize(photos)
         stages = [
             functional.adaptive_avg_pool2d(stage.float(), CELLS).permute(0, 2, 3, 1)
             for stage in self.resnet(pixels.bfloat16())

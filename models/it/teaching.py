@@ -1,6 +1,9 @@
 """Teaches IT to give the teachers' answers, and goes on from its checkpoint if there is one."""
 
 import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -14,11 +17,31 @@ BATCH = 48
 MUON_RATE = 0.02
 ADAM_RATE = 0.003
 WARM_UP_STEPS = 100
-COOLING_SHARE = 0.45  # Of the steps. The rate is constant before it, so a run can be extended.
 CHECKPOINT_STEPS = 250
 
 
-def teach(photos: Tensor, answers: Tensor, steps: int, seed: int, checkpoint: Path) -> It:
+@dataclass
+class Round:
+    steps: int
+    hardness: float  # Of its lessons.
+    top_pace: float  # Times the rates.
+    cooling_share: float  # Of its steps, over which the pace falls to 0.
+
+
+# Hard lessons teach it to ignore the light, and easier ones leave room for more of the teachers.
+ROUNDS = [Round(14_000, 1, 1, 0.45), Round(30_000, 0.5, 0.7, 0.7)]
+
+
+def schedule(effort: float) -> Iterator[tuple[float, float]]:
+    """Each step's hardness and pace."""
+    for each in ROUNDS:
+        steps = round(each.steps * effort)
+        for step in range(1, steps + 1):
+            cooling = (steps + 1 - step) / (each.cooling_share * steps)
+            yield each.hardness, each.top_pace * min(1, step / WARM_UP_STEPS, cooling)
+
+
+def teach(photos: Tensor, answers: Tensor, effort: float, seed: int, checkpoint: Path) -> It:
     torch.manual_seed(seed)
     network = It()
     matrices = [layer.weight for layer in network.modules() if isinstance(layer, Layer)]
@@ -32,12 +55,13 @@ def teach(photos: Tensor, answers: Tensor, steps: int, seed: int, checkpoint: Pa
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     cosines = []
-    for step in range(done + 1, steps + 1):
+    plan = list(schedule(effort))
+    steps = len(plan)
+    for step, (hardness, pace) in islice(enumerate(plan, 1), done, None):
         torch.manual_seed(seed * 1_000_003 + step)
-        pace = min(1, step / WARM_UP_STEPS, (steps + 1 - step) / (COOLING_SHARE * steps))
         muon.param_groups[0]["lr"] = MUON_RATE * pace
         adam.param_groups[0]["lr"] = ADAM_RATE * pace
-        lesson = make_lesson(photos, answers, BATCH)
+        lesson = make_lesson(photos, answers, BATCH, hardness)
         responses = v1(lesson.rgb, torch.bfloat16)
         with torch.autocast("cpu", torch.bfloat16):
             cells = network(responses)

@@ -65,6 +65,7 @@ grpc::Status GalleryService::GetObject(grpc::ServerContext* /*context*/,
                                        v1::GetObjectResponse* response) {
   return Handle("GetObject", [&] {
     const ObjectEntry object = gallery_.Find(request->label());
+    const std::map<int64_t, ViewHistory> histories = gallery_.ReadHistory(object.label);
     response->set_label(object.label);
     for (const ViewEntry& entry : object.views) {
       const std::optional<StoredView> stored = gallery_.ReadView(entry.id);
@@ -75,6 +76,11 @@ grpc::Status GalleryService::GetObject(grpc::ServerContext* /*context*/,
       const std::optional<CutOut> cut_out = DecodeIfIntact(*stored);
       view.set_damaged(!cut_out);
       view.set_thumbnail_jpeg(EncodeThumbnail(cut_out));
+      if (!histories.contains(entry.id)) continue;
+      const auto& [source, enrollment, number] = histories.at(entry.id);
+      if (source) *view.mutable_source() = ToMessage(*source);
+      view.set_enrollment(enrollment);
+      view.set_number(number);
     }
   });
 }
@@ -101,7 +107,18 @@ grpc::Status GalleryService::DeleteView(grpc::ServerContext* /*context*/,
                                         const v1::DeleteViewRequest* request,
                                         v1::DeleteViewResponse* response) {
   return Handle("DeleteView", [&] {
-    response->set_gallery_version(gallery_.RemoveView(request->label(), request->view_id()));
+    std::vector<int64_t> ids(request->more_view_ids().begin(), request->more_view_ids().end());
+    ids.push_back(request->view_id());
+    response->set_gallery_version(gallery_.RemoveViews(request->label(), ids));
+    index_.Refresh();
+  });
+}
+
+grpc::Status GalleryService::UndoEnrollment(grpc::ServerContext* /*context*/,
+                                            const v1::UndoEnrollmentRequest* request,
+                                            v1::UndoEnrollmentResponse* response) {
+  return Handle("UndoEnrollment", [&] {
+    *response = Undo(gallery_, *request);
     index_.Refresh();
   });
 }

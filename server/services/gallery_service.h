@@ -24,6 +24,9 @@ class GalleryService final : public v1::GalleryService::Service {
                             v1::DeleteObjectResponse* response) override;
   grpc::Status DeleteView(grpc::ServerContext* context, const v1::DeleteViewRequest* request,
                           v1::DeleteViewResponse* response) override;
+  grpc::Status UndoEnrollment(grpc::ServerContext* context,
+                              const v1::UndoEnrollmentRequest* request,
+                              v1::UndoEnrollmentResponse* response) override;
 
   grpc::Status ExportObject(grpc::ServerContext* context, const v1::ExportObjectRequest* request,
                             v1::ExportObjectResponse* response) override;

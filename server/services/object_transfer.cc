@@ -13,6 +13,7 @@ namespace ventral {
 v1::ExportObjectResponse ExportObject(Gallery& gallery, const std::string& label) {
   v1::ExportObjectResponse response;
   const ObjectEntry object = gallery.Find(label);
+  std::map<int64_t, ViewHistory> histories = gallery.ReadHistory(object.label);
   response.mutable_object()->set_label(object.label);
   for (const ViewEntry& entry : object.views) {
     const std::optional<StoredView> stored = gallery.ReadView(entry.id);
@@ -21,7 +22,9 @@ v1::ExportObjectResponse ExportObject(Gallery& gallery, const std::string& label
                   "\"" + label + "\" changed during its export; try again");
     }
     if (DecodeIfIntact(*stored)) {
-      *response.mutable_object()->add_views() = ToMessage(*stored);
+      v1::StoredView& view = *response.mutable_object()->add_views() = ToMessage(*stored);
+      if (const auto& source = histories[entry.id].source)
+        *view.mutable_source() = ToMessage(*source);
     } else {
       response.add_damaged_view_ids(entry.id);
       spdlog::error("{}, and was not exported", DescribeDamage(object.label, entry.id));
@@ -45,6 +48,8 @@ Import PrepareImport(const v1::StoredObject& object, const Model& model) {
     try {
       std::string features = DescribeView(model, DecodeView(stored));
       import.addition.views.push_back({std::move(stored), std::move(features)});
+      if (const v1::ViewSource& source = object.views(i).source(); object.views(i).has_source())
+        import.addition.views.back().source = ToSource(source.name(), source.frame(), source.box());
     } catch (const Error& error) {
       import.left_out.push_back("view " + std::to_string(i + 1) +
                                 " was left out: " + Printable(error.what()));

@@ -36,6 +36,7 @@ v1::TrainerJob ReadSettings(EnrollStream& stream, const TrainerSetup& trainer) {
   v1::TrainerJob job;
   *job.mutable_settings() = request.settings();
   job.set_model_path(trainer.model);
+  job.set_dinov2_folder(trainer.dinov2);
   job.set_gallery_location(trainer.gallery);
   job.set_memory_bytes(trainer.turns->bytes_each());
   return job;
@@ -54,7 +55,7 @@ std::string ReadFiles(EnrollStream& stream, const v1::EnrollmentSettings& settin
   for (auto step = ReadStep(stream); !step.has_upload_end(); step = ReadStep(stream)) {
     if (step.has_file()) {
       spool.StartFile(step.file());
-      digest.StartFile(step.file().box());
+      digest.StartFile(step.file());
     } else if (step.has_chunk()) {
       spool.Append(step.chunk());
       digest.Append(step.chunk());
@@ -69,11 +70,11 @@ std::string ReadFiles(EnrollStream& stream, const v1::EnrollmentSettings& settin
   return digest.Finish();
 }
 
-bool ReadDecision(EnrollStream& stream) {
+v1::PreviewDecision ReadDecision(EnrollStream& stream) {
   v1::EnrollRequest request;
-  if (!stream.Read(&request)) return false;
+  if (!stream.Read(&request)) return {};
   if (!request.has_decision()) throw Error(Error::Code::kInvalidArgument, "expected a decision");
-  return request.decision().commit();
+  return request.decision();
 }
 
 // Tells the client of progress and of the result.
@@ -108,8 +109,10 @@ void ServeEnroll(grpc::ServerContext& context, EnrollStream& stream, const Train
 
   if (!receipt) {
     const v1::Draft draft = MakeDraft(context, stream, trainer, spool);
-    if ((settings.preview() && !ReadDecision(stream)) || context.IsCancelled()) return;
-    receipt = gallery.Add(WithViews(addition, draft));
+    const v1::PreviewDecision decision =
+        settings.preview() ? ReadDecision(stream) : v1::PreviewDecision();
+    if ((settings.preview() && !decision.commit()) || context.IsCancelled()) return;
+    receipt = gallery.Add(WithViews(addition, draft, decision));
     spdlog::info("enrolled {} of \"{}\"", Counted(receipt->views_added, "view"), settings.label());
   }
   index.Refresh();

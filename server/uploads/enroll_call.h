@@ -16,6 +16,7 @@ using EnrollStream = grpc::ServerReaderWriter<v1::EnrollResponse, v1::EnrollRequ
 struct TrainerSetup {
   std::filesystem::path program;
   std::filesystem::path model;
+  std::filesystem::path dinov2;  // Or empty.
   std::string gallery;
   std::chrono::seconds time_limit;
   std::unique_ptr<TrainerTurns> turns;

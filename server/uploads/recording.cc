@@ -12,7 +12,7 @@ using Seconds = std::chrono::duration<float>;
 
 constexpr float kUsualSeconds = 8;
 constexpr int kMostSeconds = 60;
-constexpr int kFrames = 128;  // As many as an enrollment samples of any video.
+constexpr int kFrames = 96;  // As many as an enrollment usually chooses from.
 
 // One frame of MJPEG as a web camera sends it, which takes no encoder to write.
 std::string ToPart(const std::string& jpeg) {

@@ -22,8 +22,9 @@ void Spool::StartFile(const v1::EnrollmentFile& file) {
     throw Error(Error::Code::kResourceExhausted,
                 "the upload has more than " + std::to_string(kMaxFiles) + " files");
   }
-  if (file.ByteSizeLong() > kMaxNameBytes)
+  if (file.name().size() > kMaxNameBytes)
     throw Error(Error::Code::kInvalidArgument, "a file's name is too long");
+  Count(file.ByteSizeLong());
   v1::EnrollRequest step;
   *step.mutable_file() = file;
   Write(step);
@@ -32,11 +33,7 @@ void Spool::StartFile(const v1::EnrollmentFile& file) {
 void Spool::Append(const std::string& bytes) {
   if (files_ == 0) throw Error(Error::Code::kInvalidArgument, "a chunk came before any file");
   if (bytes.empty()) return;
-  bytes_ += bytes.size();
-  if (bytes_ > kMaxBytes) {
-    throw Error(Error::Code::kResourceExhausted,
-                "the upload is larger than " + std::to_string(kMaxBytes >> 20) + " MiB");
-  }
+  Count(bytes.size());
   v1::EnrollRequest step;
   step.set_chunk(bytes);
   Write(step);
@@ -46,6 +43,14 @@ int Spool::Finish() {
   if (files_ == 0) throw Error(Error::Code::kInvalidArgument, "the upload has no file");
   lseek(file_.descriptor(), 0, SEEK_SET);
   return file_.descriptor();
+}
+
+void Spool::Count(uint64_t bytes) {
+  bytes_ += bytes;
+  if (bytes_ > kMaxBytes) {
+    throw Error(Error::Code::kResourceExhausted,
+                "the upload is larger than " + std::to_string(kMaxBytes >> 20) + " MiB");
+  }
 }
 
 void Spool::Write(const google::protobuf::MessageLite& message) {

@@ -20,6 +20,7 @@ class Spool {
   int Finish();
 
  private:
+  void Count(uint64_t bytes);
   void Write(const google::protobuf::MessageLite& message);
 
   UnnamedFile file_;

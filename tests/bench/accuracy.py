@@ -19,16 +19,19 @@ import handheld
 import real_places
 import tracking
 import turntable
+import walkaround
 from harness import Figure
 
 SETS: dict[str, Callable[[Path], Iterator[Figure]]] = {
+    "turntable": turntable.measure,  # The longest goes first.
     "belongings": real_places.measure_belongings,
+    "snapshots": real_places.measure_snapshots,
+    "walkaround": walkaround.measure_unaided,
+    "walkaround-boxes": walkaround.measure_with_boxes,
     "drinks": real_places.measure_drinks,
     "table-top": real_places.measure_table_top,
     "covers": real_places.measure_covers,
     "coil-100": coil.measure,
-    "turntable": turntable.measure,
-    "cut-outs": turntable.measure_cut_outs,
     "desk": desk.measure,
     "grocery": grocery.measure,
     "handheld": handheld.measure,
@@ -68,7 +71,7 @@ def main() -> int:
         parser.error(f"no such set: {', '.join(sorted(unknown))}")
 
     passed = True
-    # Side by side, because much of enrollment uses one core.
+    # Side by side, because reading the input uses one core.
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         data = arguments.data.resolve()
         for figures in pool.map(lambda name: measure(name, data), arguments.sets or USUAL_SETS):

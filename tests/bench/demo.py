@@ -4,22 +4,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
-from cv2.typing import Rect
 
 from demo_reference import outline, paint_out, read_frames
-from harness import BUILD, Figure, Json, Server, serve
+from harness import BUILD, Figure, Json, Server, read_views, serve
+from protocols import overlap
 
 CLIPS = BUILD / "demo"
 LEAST_HIT_RATE = 0.9
+SKIN_REDNESS = 20  # Levels.
+MOST_SKIN = 0.05
 LEAST_OVERLAP = 0.5  # Intersection over union, for a box to be on the object.
-
-
-def overlap(box: Json, reference: Rect) -> float:
-    x, y, width, height = reference
-    across = min(box["x"] + box["width"], x + width) - max(box["x"], x)
-    down = min(box["y"] + box["height"], y + height) - max(box["y"], y)
-    shared = max(across, 0) * max(down, 0)
-    return float(shared / (box["width"] * box["height"] + width * height - shared))
 
 
 def whole_video(label: str) -> list[Path]:
@@ -38,9 +32,8 @@ def measure_unseen(server: Server, label: str) -> Iterator[Figure]:
     for frame, result in zip(read_frames(video), results, strict=True):
         reference = cv2.boundingRect(outline(label, frame))
         found = result["detections"]
-        hits += any(
-            d["label"] == label and overlap(d["box"], reference) >= LEAST_OVERLAP for d in found
-        )
+        boxes = [list(d["box"].values()) for d in found if d["label"] == label]
+        hits += any(overlap(box, reference) >= LEAST_OVERLAP for box in boxes)
         wrong += any(d["label"] != label for d in found)
     yield Figure(f"demo: share of unseen {label} frames hit", hits / len(results), LEAST_HIT_RATE)
     yield Figure(f"demo: {label} frames that name the other", wrong, at_most=0)
@@ -55,11 +48,21 @@ def measure_painted_out(server: Server, label: str) -> Figure:
     return expect_silence(f"{label} painted out", server.ask("recognize", folder))
 
 
+def measure_hand(server: Server) -> Figure:
+    """The cup is black, so whatever is red in its masks is the hand."""
+    shares = []
+    for view in read_views(server.scratch / "gallery.db"):
+        blue, _, red = view.bgr[view.mask > 127].astype(int).T
+        shares.append(float((red - blue > SKIN_REDNESS).mean()))
+    return Figure("demo: most skin in a mask of the cup", max(shares), at_most=MOST_SKIN)
+
+
 def measure(_data: Path) -> Iterator[Figure]:
     if not (CLIPS / "cup.unseen.mp4").exists():
         raise SystemExit("run ./run demo first: it cuts the videos")
     with serve() as server:
         server.train("enroll", "cup", CLIPS / "cup.enroll.mp4")
+        yield measure_hand(server)
         yield expect_silence("box not enrolled", server.ask("recognize", *whole_video("box")))
         server.train("enroll", "box", CLIPS / "box.enroll.mp4")
         for label in ("box", "cup"):

@@ -1,13 +1,18 @@
 """Runs the real programs for the accuracy sets."""
 
 import json
+import sqlite3
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 REPORTS = BUILD / "accuracy"
@@ -28,6 +33,27 @@ class Figure:
         return (self.at_least is None or self.value >= self.at_least) and (
             self.at_most is None or self.value <= self.at_most
         )
+
+
+@dataclass(frozen=True)
+class View:
+    label: str
+    source: str
+    frame: int
+    box: tuple[int, int, int, int]
+    turn_degrees: float | None
+    bgr: MatLike
+    mask: MatLike
+
+
+def read_views(gallery: Path) -> Iterator[View]:
+    columns = "label, source_name, source_frame, box_x, box_y, box_width, box_height, turn_degrees"
+    query = f"SELECT {columns}, pixels_jpeg, mask_png FROM views JOIN objects o ON o.id = object_id"
+    with closing(sqlite3.connect(gallery)) as database:
+        for label, source, frame, x, y, width, height, turn, *files in database.execute(query):
+            bgr, mask = (cv2.imdecode(np.frombuffer(file, np.uint8), -1) for file in files)
+            assert bgr is not None and mask is not None
+            yield View(label, source, frame, (x, y, width, height), turn, bgr, mask)
 
 
 @dataclass(frozen=True)

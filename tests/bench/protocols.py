@@ -1,7 +1,7 @@
 """Which pictures of each set are enrolled and which are tested, for Ventral and its peers alike."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +34,14 @@ def read_image(file: Path) -> MatLike:
     if image is None:
         raise SystemExit(f"cannot read {file}")
     return image
+
+
+def overlap(a: Sequence[int], b: Sequence[int]) -> float:
+    """Intersection over union, of two boxes."""
+    across = min(a[0] + a[2], b[0] + b[2]) - max(a[0], b[0])
+    down = min(a[1] + a[3], b[1] + b[3]) - max(a[1], b[1])
+    shared = max(across, 0) * max(down, 0)
+    return shared / (a[2] * a[3] + b[2] * b[3] - shared)
 
 
 def coil_split(data: Path, views: int, stride: int = 1) -> tuple[list[Sample], list[Sample]]:

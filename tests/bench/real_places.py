@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
+import numpy as np
 
-from harness import Figure, Gallery, Json, empty_gallery, serve
+from harness import Figure, Gallery, Json, empty_gallery, read_views, serve
 from protocols import Sample, folder_samples, read_image, write_coco, write_frame
 
 MOST_FRAMES_ELSEWHERE = 2
@@ -40,10 +41,36 @@ def in_gray(truth: Path, scratch: Path) -> Path:
     return scratch / "gray.json"
 
 
+def mask_overlap(gallery: Gallery, data: Path) -> float:
+    coco = json.loads((data / "belongings/enroll.json").read_text())
+    images = {image["id"]: image for image in coco["images"]}
+    views = {f"enroll/{v.label}/{v.source}": v for v in read_views(gallery.scratch / "gallery.db")}
+    overlaps = []
+    for entry in coco["annotations"]:
+        image = images[entry["image_id"]]
+        true, found = (np.zeros((image["height"], image["width"]), np.uint8) for _ in range(2))
+        cv2.fillPoly(true, [np.array(p).reshape(-1, 2) for p in entry["segmentation"]], [1])
+        view = views[image["file_name"]]
+        x, y, width, height = view.box
+        found[y : y + height, x : x + width] = cv2.resize(view.mask, (width, height)) > 127
+        overlaps.append((true & found).sum() / (true | found).sum())
+    return float(np.median(overlaps))
+
+
+def measure_snapshots(data: Path) -> Iterator[Figure]:
+    """`belongings` from its photos alone."""
+    with empty_gallery() as gallery:
+        gallery.train("import", data / "belongings/enroll")
+        score = gallery.evaluate("snapshots", data / "belongings/truth.json")
+        yield from figures("snapshots", score, 0.60, 0.90)
+        yield Figure("snapshots: median mask IoU", mask_overlap(gallery, data))
+
+
 def measure_belongings(data: Path) -> Iterator[Figure]:
     truth = data / "belongings/truth.json"
     with empty_gallery() as gallery:
-        gallery.train("import", data / "belongings/enroll.json")
+        gallery.train("import", "--boxes-only", data / "belongings/enroll.json")
+        yield Figure("belongings: median mask IoU", mask_overlap(gallery, data), 0.80)
         yield from figures("belongings", gallery.evaluate("belongings", truth), 0.72, 0.95)
         gray = gallery.evaluate("belongings-gray", in_gray(truth, gallery.scratch))
         yield Figure("belongings: recall in gray", gray["recall"], 0.50)

@@ -94,12 +94,12 @@ TEST_F(Commands, AnyLabelSurvivesRenameListAndFilter) {
   EXPECT_THAT(Ventral({"objects", "rename", label, "can"}).err, HasSubstr("taken"));
 }
 
-TEST_F(Commands, RemoveTakesOneViewOrTheWholeObject) {
+TEST_F(Commands, RemoveTakesSomeViewsOrTheWholeObject) {
   const Outcome shown = Ventral({"objects", "show", "--json", "mug", "-o", scratch_ / "views"});
   const std::string id = ParseLines(shown.out).at(0).at("view_id").dump();
   EXPECT_FALSE(ReadImage(scratch_ / ("views/" + id + ".jpg")).bgr.empty());
-  EXPECT_EQ(Ventral({"objects", "remove", "mug", "--view", id}).status, 0);
-  EXPECT_EQ(client_.GetObject("mug").views_size(), 7);
+  EXPECT_EQ(Ventral({"objects", "remove", "mug", "--view", id + ",3"}).status, 0);
+  EXPECT_EQ(client_.GetObject("mug").views_size(), 6);
   EXPECT_EQ(Ventral({"objects", "remove", "mug"}).status, 0);
   EXPECT_NE(NameOf(kMug), "mug");
   EXPECT_THAT([&] { client_.DeleteObject("mug"); }, Refuses(Error::Code::kNotFound, "mug"));

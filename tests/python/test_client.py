@@ -200,6 +200,32 @@ def test_an_object_is_previewed_enrolled_renamed_moved_and_removed(client, tmp_p
     client.remove("杯子")
 
 
+def test_frames_in_memory_are_enrolled_as_a_video_and_corrected(client, tmp_path):
+    video = cv2.VideoCapture(str(generate("turn", tmp_path / "can.mp4", 14, 16)))
+    frames = [video.read()[1] for _ in range(16)]
+    middle = (frames[0].shape[1] // 2, frames[0].shape[0] // 2)
+    made = client.enroll(
+        "can",
+        *frames,
+        color="bgr",
+        as_video=True,
+        hints=[ventral.Hint(frame=9, point=middle)],
+        max_views=6,
+        confirm=lambda _: ventral.LeaveOut([2, 5]),
+    )
+    views = client.views("can")
+    assert [view.number for view in views] == [1, 3, 4, 6]
+    assert [view.source for view in views] == [made.report.sources[v.number - 1] for v in views]
+    assert views[-1].source.frame > 9
+    assert views[0].enrollment == made.receipt.gallery_version
+
+    client.remove_view("can", views[0].id, views[1].id)
+    assert client.undo("can", numbers=[6]).views_left == 1
+    with pytest.raises(ventral.InvalidInput, match="point"):
+        client.enroll("can", ventral.Marked(frames[0], hints=[ventral.Hint()]), color="bgr")
+    assert client.undo("can", made.receipt.gallery_version).views_left == 0
+
+
 def test_asynchronous_callbacks_are_awaited_or_refused(address, scene):
     async def note(step):
         await asyncio.sleep(0)

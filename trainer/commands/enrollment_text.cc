@@ -20,6 +20,10 @@ void ShowProgress(const v1::EnrollmentProgress& progress) {
   }
 }
 
+std::string DescribeLookAlike(const std::string& label, float score) {
+  return fmt::format("Could be confused with \"{}\" (score {:.2f}).\n", Printable(label), score);
+}
+
 std::string DescribeReport(const v1::EnrollmentReport& report) {
   std::string text = "Kept " + Counted(report.views_size(), "view") + " from " +
                      Counted(report.frames_read(), "frame");
@@ -28,10 +32,8 @@ std::string DescribeReport(const v1::EnrollmentReport& report) {
   }
   text += ".\n";
   for (const std::string& advice : report.advice()) text += "Advice: " + Printable(advice) + '\n';
-  for (const v1::LabelScore& other : report.look_alikes()) {
-    text += fmt::format("Could be confused with \"{}\" (score {:.2f}).\n", Printable(other.label()),
-                        other.score());
-  }
+  for (const v1::LabelScore& other : report.look_alikes())
+    text += DescribeLookAlike(other.label(), other.score());
   return text;
 }
 

@@ -84,7 +84,7 @@ void RunEvaluate(const EvaluateArguments& a) {
   }
   TestSet set = ListTests(a);
   if (a.report) {
-    std::vector<std::filesystem::path> read = FilesOf({{}, a.gallery, a.model, {}});
+    std::vector<std::filesystem::path> read = FilesOf({{}, a.gallery, a.model, {}, {}});
     read.emplace_back(a.source);
     for (const Trial& trial : set.trials) read.push_back(trial.file);
     RefuseToOverwrite("--report", *a.report, read);

@@ -17,13 +17,15 @@ struct ImportArguments {
   std::string source;
   std::optional<std::string> images;
   std::optional<int> max_views;
+  bool boxes_only = false;
 };
 
 std::vector<ImportedObject> ListImport(const ImportArguments& a) {
   const std::filesystem::path path = a.source;
-  ImportSource source = std::filesystem::is_directory(path)
-                            ? ListFolderObjects(path)
-                            : ListCocoObjects(path, a.images.value_or(path.parent_path()));
+  ImportSource source =
+      std::filesystem::is_directory(path)
+          ? ListFolderObjects(path)
+          : ListCocoObjects(path, a.images.value_or(path.parent_path()), !a.boxes_only);
   for (const std::string& note : source.notes) std::cerr << "Left out: " << Printable(note) << '\n';
   if (source.objects.empty()) {
     throw Error(Error::Code::kNotFound, a.source + " holds no object to import");
@@ -35,7 +37,7 @@ void ImportObject(const ImportedObject& object, const ImportArguments& a,
                   Destination& destination) {
   Upload upload;
   upload.settings.set_label(object.label);
-  upload.settings.set_skip_look_alikes(true);  // Its cost would grow with the square of the count.
+  upload.settings.set_skip_look_alikes(true);  // They are sought once, when all are there.
   if (a.max_views) upload.settings.set_max_views(*a.max_views);
   upload.files = object.files;
   upload.on_progress = ShowProgress;
@@ -50,14 +52,19 @@ void ImportObject(const ImportedObject& object, const ImportArguments& a,
 void RunImport(const ImportArguments& a) {
   const std::vector<ImportedObject> objects = ListImport(a);
   const auto destination = OpenDestination(a.destination);
-  size_t imported = 0;
+  std::vector<std::string> imported;
   for (const ImportedObject& object : objects) {
     if (Attempt('"' + object.label + '"', [&] { ImportObject(object, a, *destination); })) {
-      ++imported;
+      imported.push_back(object.label);
     }
   }
-  std::cout << "Imported " << imported << " of " << Counted(objects.size(), "object") << ".\n";
-  if (imported < objects.size()) throw CLI::RuntimeError(1);
+  for (const std::string& label : imported) {
+    for (const auto& [other, score] : destination->FindRivals(label))
+      std::cout << '"' << Printable(label) << "\": " << DescribeLookAlike(other, score);
+  }
+  std::cout << "Imported " << imported.size() << " of " << Counted(objects.size(), "object")
+            << ".\n";
+  if (imported.size() < objects.size()) throw CLI::RuntimeError(1);
 }
 
 }  // namespace
@@ -73,6 +80,8 @@ void AddImportCommand(CLI::App& app) {
   command->add_option("--images", a->images,
                       "The folder that a COCO file's names count from (default: its own)");
   command->add_option("--max-views", a->max_views, "The most views to keep of each (default 36)");
+  command->add_flag("--boxes-only", a->boxes_only,
+                    "Find the masks, and ignore those of a COCO file");
   command->callback([a] { RunImport(*a); });
 }
 

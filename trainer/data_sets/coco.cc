@@ -9,6 +9,8 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/media/image.h"
+#include "trainer/data_sets/coco_mask.h"
 
 namespace ventral {
 namespace {
@@ -87,7 +89,8 @@ bool ReadCrowd(const json& annotation) {
   return !flag.is_null() && flag.get<int>() != 0;
 }
 
-std::vector<CocoImage> ReadDocument(const json& document, const std::filesystem::path& folder) {
+std::vector<CocoImage> ReadDocument(const json& document, const std::filesystem::path& folder,
+                                    bool masks) {
   std::vector<CocoImage> images;
   ById<size_t> places;
   ReadEach(document, "images", [&](const json& image) {
@@ -102,9 +105,14 @@ std::vector<CocoImage> ReadDocument(const json& document, const std::filesystem:
     labels.Add(category, category.at("name").get<std::string>());
   });
   ReadEach(document, "annotations", [&](const json& annotation) {
-    images[places.Find(annotation, "image_id")].boxes.push_back(
-        {labels.Find(annotation, "category_id"), ReadBox(annotation.at("bbox")),
-         ReadCrowd(annotation)});
+    CocoImage& image = images[places.Find(annotation, "image_id")];
+    CocoBox box{labels.Find(annotation, "category_id"), ReadBox(annotation.at("bbox")),
+                ReadCrowd(annotation)};
+    if (masks && !box.crowd) {
+      const cv::Mat mask = DrawCocoMask(annotation.value("segmentation", json()), box.box);
+      if (!mask.empty()) box.mask_png = EncodePng(mask);
+    }
+    image.boxes.push_back(std::move(box));
   });
   return images;
 }
@@ -112,12 +120,12 @@ std::vector<CocoImage> ReadDocument(const json& document, const std::filesystem:
 }  // namespace
 
 std::vector<CocoImage> ReadCoco(const std::filesystem::path& json_file,
-                                const std::filesystem::path& image_folder) {
+                                const std::filesystem::path& image_folder, bool masks) {
   const std::string text = ReadFile(json_file);
   std::vector<CocoImage> images;
   ReadAt(json_file, [&] {
     if (text.find('\0') != std::string::npos) Refuse("not a COCO JSON file in UTF-8");
-    images = ReadDocument(json::parse(text), image_folder);
+    images = ReadDocument(json::parse(text), image_folder, masks);
   });
   return images;
 }

@@ -11,6 +11,7 @@ struct CocoBox {
   std::string label;
   cv::Rect box;  // The whole pixels that the file's box touches.
   bool crowd = false;
+  std::string mask_png = {};  // Over the box, if it has a segmentation and masks were asked for.
 };
 
 struct CocoImage {
@@ -22,6 +23,6 @@ struct CocoImage {
 // The images of a COCO detection file in its order, with or without boxes. Their names count from
 // `image_folder`. Throws Error, naming the entry, for anything missing or inconsistent.
 std::vector<CocoImage> ReadCoco(const std::filesystem::path& json_file,
-                                const std::filesystem::path& image_folder);
+                                const std::filesystem::path& image_folder, bool masks = false);
 
 }  // namespace ventral

@@ -43,16 +43,21 @@ ImportSource ListFolderObjects(const std::filesystem::path& folder) {
 }
 
 ImportSource ListCocoObjects(const std::filesystem::path& json_file,
-                             const std::filesystem::path& image_folder) {
+                             const std::filesystem::path& image_folder, bool masks) {
   ImportSource source;
   int crowds = 0;
-  for (const CocoImage& image : ReadCoco(json_file, image_folder)) {
+  for (const CocoImage& image : ReadCoco(json_file, image_folder, masks)) {
     for (const CocoBox& box : image.boxes) {
       if (box.crowd) {
         ++crowds;
-      } else {
-        FilesOf(box.label, source).push_back({image.file, ToBox(box.box)});
+        continue;
       }
+      UploadFile& file =
+          FilesOf(box.label, source).emplace_back(UploadFile{image.file, ToBox(box.box)});
+      if (box.mask_png.empty()) continue;
+      v1::Hint& hint = file.hints.emplace_back();
+      *hint.mutable_box() = ToBox(box.box);
+      hint.set_mask_png(box.mask_png);
     }
   }
   if (crowds > 0) source.notes.push_back(Counted(crowds, "annotation") + " marked iscrowd");

@@ -23,6 +23,6 @@ ImportSource ListFolderObjects(const std::filesystem::path& folder);
 
 // Each category with boxes is one label. Boxes marked `iscrowd` are left out.
 ImportSource ListCocoObjects(const std::filesystem::path& json_file,
-                             const std::filesystem::path& image_folder);
+                             const std::filesystem::path& image_folder, bool masks);
 
 }  // namespace ventral

@@ -9,9 +9,9 @@
 
 namespace ventral {
 
-// Does all of an enrollment but store it: cuts out the views, describes them, and compares them
-// with the gallery's other objects.
+// Does all of an enrollment but store it: cuts out the views, describes them, and checks them.
+// `dinov2` is as in EnrollmentOptions.
 v1::Draft MakeDraft(const Upload& upload, const std::shared_ptr<const Model>& model,
-                    Gallery& gallery);
+                    const std::filesystem::path& dinov2, Gallery& gallery);
 
 }  // namespace ventral

@@ -18,10 +18,13 @@ class InputDigest {
  public:
   explicit InputDigest(const v1::EnrollmentSettings& settings) {
     if (!state_ || EVP_DigestInit(state_.get(), EVP_sha256()) != 1) throw std::bad_alloc();
-    Append(std::to_string(settings.max_views()));
+    Append(std::to_string(settings.max_views()) + (settings.stills_as_video() ? " video" : ""));
   }
 
-  void StartFile(const v1::Box& box) { Append("\nfile " + box.SerializeAsString() + '\n'); }
+  void StartFile(const v1::EnrollmentFile& file) {
+    Append("\nfile " + file.box().SerializeAsString() + '\n');
+    for (const v1::Hint& hint : file.hints()) Append("hint " + hint.SerializeAsString() + '\n');
+  }
   void Record(const v1::CameraRecording& recording) {
     Append("\nrecording " + recording.SerializeAsString() + '\n');
   }

@@ -102,7 +102,9 @@ v1::Draft DraftJob(const v1::TrainerJob& job, const ReceivedFiles& files) {
     CheckDuration(content.path());
     upload.files.push_back({content.path(),
                             header.has_box() ? std::optional(header.box()) : std::nullopt,
-                            std::nullopt, header.skip_if_unreadable()});
+                            std::nullopt,
+                            header.skip_if_unreadable(),
+                            {header.hints().begin(), header.hints().end()}});
   }
   upload.on_progress = [](const v1::EnrollmentProgress& progress) {
     v1::JobEvent event;
@@ -110,7 +112,7 @@ v1::Draft DraftJob(const v1::TrainerJob& job, const ReceivedFiles& files) {
     Emit(event);
   };
   const auto gallery = OpenGallery(job.gallery_location(), GalleryAccess::kReadOnly);
-  v1::Draft draft = MakeDraft(upload, Model::Load(job.model_path()), *gallery);
+  v1::Draft draft = MakeDraft(upload, Model::Load(job.model_path()), job.dinov2_folder(), *gallery);
   v1::EnrollmentReport& report = *draft.mutable_report();
   for (std::string& advice : *report.mutable_advice()) advice = WithClientNames(advice, files);
   for (v1::ViewOrigin& view : *report.mutable_views())

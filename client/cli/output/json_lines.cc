@@ -102,6 +102,11 @@ std::string JsonLine(const std::string& label, const v1::View& view) {
   Json json = {{"label", label}, {"view_id", view.id()}};
   if (view.has_turn_degrees()) json["turn_degrees"] = Rounded(view.turn_degrees());
   if (view.damaged()) json["damaged"] = true;
+  if (view.has_enrollment()) json["enrollment"] = view.enrollment();
+  if (view.has_number()) json["number"] = view.number();
+  if (const v1::ViewSource& source = view.source(); view.has_source())
+    json["source"] = {
+        {"name", source.name()}, {"frame", source.frame()}, {"box", ToJson(source.box())}};
   return Dump(json);
 }
 

@@ -12,6 +12,7 @@ from ._errors import (
     Unavailable,
 )
 from ._frames import Frame
+from ._hints import Hint, LeaveOut, Marked
 from ._results import (
     Box,
     Camera,
@@ -23,9 +24,11 @@ from ._results import (
     Progress,
     Ranking,
     Receipt,
+    Removal,
     Report,
     Result,
     ServerInfo,
+    Source,
     View,
 )
 
@@ -42,16 +45,21 @@ __all__ = [
     "Enrollment",
     "Error",
     "Frame",
+    "Hint",
     "InvalidInput",
     "LabelScore",
+    "LeaveOut",
     "LimitExceeded",
+    "Marked",
     "NotFound",
     "Progress",
     "Ranking",
     "Receipt",
+    "Removal",
     "Report",
     "Result",
     "ServerInfo",
+    "Source",
     "Unavailable",
     "View",
 ]

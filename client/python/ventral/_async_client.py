@@ -106,6 +106,7 @@ class AsyncClient(Connected):
     rename = _awaitable(calls.rename)
     remove = _awaitable(calls.remove)
     remove_view = _awaitable(calls.remove_view)
+    undo = _awaitable(calls.undo)
     export_object = _awaitable(calls.export_object)
     import_object = _awaitable(calls.import_object)
     enroll = _enrolling(Upload)

@@ -108,7 +108,7 @@ def views(label: str) -> Call[list[results.View]]:
     return Call(
         "GetObject",
         {"label": label},
-        lambda reply: [results.plain(results.View, v) for v in reply.views],
+        lambda reply: [results.to_view(v) for v in reply.views],
     )
 
 
@@ -122,9 +122,23 @@ def remove(label: str) -> Call[None]:
     return Call("DeleteObject", {"label": label}, lambda _: None)
 
 
-def remove_view(label: str, view_id: int) -> Call[None]:
-    """Deletes one view, and with the last one the object."""
-    return Call("DeleteView", {"label": label, "view_id": view_id}, lambda _: None)
+def remove_view(label: str, view_id: int, *more_view_ids: int) -> Call[None]:
+    """Deletes views by their ids, and with the last one the object."""
+    fields = {"label": label, "view_id": view_id, "more_view_ids": more_view_ids}
+    return Call("DeleteView", fields, lambda _: None)
+
+
+def undo(
+    label: str, enrollment: int | None = None, *, numbers: Sequence[int] | None = None
+) -> Call[results.Removal]:
+    """Deletes what one enrollment added, or only the views with `numbers` on its contact sheet.
+
+    `enrollment` is the `gallery_version` of its receipt. The default is the object's last.
+    """
+    if numbers is not None and len(numbers) == 0:
+        raise InvalidInput("numbers is empty; leave it out to undo the whole enrollment")
+    fields = {"label": label, "enrollment": enrollment, "numbers": numbers}
+    return Call("UndoEnrollment", fields, lambda reply: results.plain(results.Removal, reply))
 
 
 def export_object(label: str) -> Call[bytes]:

@@ -71,6 +71,7 @@ class Client(Connected):
     rename = _blocking(calls.rename)
     remove = _blocking(calls.remove)
     remove_view = _blocking(calls.remove_view)
+    undo = _blocking(calls.undo)
     export_object = _blocking(calls.export_object)
     import_object = _blocking(calls.import_object)
     enroll = _enrolling(Upload)

@@ -92,11 +92,25 @@ class EnrolledObject:
 
 
 @dataclass(frozen=True)
+class Source:
+    """What a view was cut from."""
+
+    name: str
+    frame: int
+    box: Box
+
+
+@dataclass(frozen=True)
 class View:
     id: int
     turn_degrees: float | None
     thumbnail_jpeg: bytes = field(repr=False)
     damaged: bool = False
+    source: Source | None = None
+    enrollment: int | None = None
+    """The `gallery_version` of the receipt that added it."""
+    number: int | None = None
+    """On that enrollment's contact sheet."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +127,10 @@ class Report:
     advice: list[str]
     look_alikes: list[LabelScore]
     contact_sheet_jpeg: bytes = field(repr=False)
+    sources: tuple[Source, ...] = ()
+    """Of each view, in the order of the contact sheet, which numbers them from 1."""
+    doubtful: tuple[int, ...] = ()
+    """The numbers of those that the others do not recognize."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +142,13 @@ class Receipt:
     """Nothing was added, as the same was stored before."""
     left_out: tuple[str, ...] = ()
     """For an import: each view that was not stored, with the cause."""
+
+
+@dataclass(frozen=True)
+class Removal:
+    views_removed: int
+    views_left: int
+    gallery_version: int
 
 
 @dataclass(frozen=True)
@@ -227,9 +252,20 @@ def to_news(reply: Any) -> CameraNews:
     )
 
 
+def to_view(view: Any) -> View:
+    source = plain(Source, view.source, box=plain(Box, view.source.box))
+    return cast(View, plain(View, view, source=source if view.HasField("source") else None))
+
+
 def to_report(report: Any) -> Report:
     look_alikes = [plain(LabelScore, other) for other in report.look_alikes]
     made: Report = plain(
-        Report, report, views=len(report.views), advice=list(report.advice), look_alikes=look_alikes
+        Report,
+        report,
+        views=len(report.views),
+        advice=list(report.advice),
+        look_alikes=look_alikes,
+        sources=tuple(Source(v.file, v.frame, plain(Box, v.box)) for v in report.views),
+        doubtful=tuple(number for number, v in enumerate(report.views, 1) if v.doubtful),
     )
     return made

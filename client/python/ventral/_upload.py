@@ -5,7 +5,7 @@ import os
 import re
 import struct
 import zlib
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,6 +19,7 @@ from ._calls import Region, to_box
 from ._connection import Connection
 from ._errors import InvalidInput
 from ._frames import Color, Picture, to_frame
+from ._hints import Hint, LeaveOut, Marked
 from ._replies import Exchange, Replies
 from ._results import Enrollment, Progress, Report, plain, to_receipt, to_report
 
@@ -65,16 +66,17 @@ def _list_folder(folder: Path) -> list[Path]:
 
 
 def _open_each(
-    inputs: tuple[Picture, ...], color: Color | None
-) -> Iterator[tuple[dict[str, Any], BinaryIO]]:
-    """Each file, with the fields of its EnrollmentFile."""
-    for number, given in enumerate(inputs, 1):
+    inputs: list[Marked], color: Color | None
+) -> Iterator[tuple[dict[str, Any], BinaryIO, Marked]]:
+    """Each file, with the fields of its EnrollmentFile and the input that it is of."""
+    for number, marked in enumerate(inputs, 1):
+        given = marked.input
         if isinstance(given, str | os.PathLike):
             is_folder = Path(given).is_dir()
             for path in _list_folder(Path(given)) if is_folder else [Path(given)]:
                 name = os.fsencode(path).decode(errors="replace")
                 with path.open("rb") as file:
-                    yield {"name": name, "skip_if_unreadable": is_folder}, file
+                    yield {"name": name, "skip_if_unreadable": is_folder}, file, marked
         else:
             frame = to_frame(given, color)
             if frame.bayer_encoding:
@@ -82,6 +84,7 @@ def _open_each(
             yield (
                 {"name": f"input {number}"},
                 BytesIO(_to_png(frame.raw) if frame.HasField("raw") else frame.image),
+                marked,
             )
 
 
@@ -89,28 +92,37 @@ class Upload:
     def __init__(
         self,
         label: str,
-        *inputs: Picture,
+        *inputs: Picture | Marked,
         color: Color | None = None,
         camera: str | None = None,
         seconds: float | None = None,
         box: Region | None = None,
+        hints: Sequence[Hint] = (),
+        as_video: bool = False,
         max_views: int | None = None,
         key: str | None = None,
         on_progress: Callable[[Progress], object] | None = None,
-        confirm: Callable[[Report], bool | Awaitable[bool]] | None = None,
+        confirm: Callable[[Report], bool | LeaveOut | Awaitable[bool | LeaveOut]] | None = None,
     ) -> None:
         """Teaches an object, or adds views to it.
 
         Inputs are videos, stills or folders by their paths, or pictures. Or give `camera`, to
         record the next `seconds` with one of the server's. `box` is around the object in each
-        still or first frame. `confirm` sees the report, with a contact sheet, and says whether
-        to store the views. With `AsyncClient`, both callbacks can be async.
+        still or first frame. `hints` hold for each input too, and those of a `Marked` one for it
+        alone. With `as_video`, the stills are the frames of one video. `confirm` sees the report,
+        with a contact sheet, and says whether to store the views, or which to `LeaveOut`. With
+        `AsyncClient`, both callbacks can be async.
         """
-        self._inputs, self._color, self._box = inputs, color, to_box(box)
+        if hints and camera is not None:
+            raise InvalidInput("a camera takes only a box, for its first frame")
+        self._inputs = [i if isinstance(i, Marked) else Marked(i, hints=()) for i in inputs]
+        self._color, self._box, self._hints = color, to_box(box), hints
+        self._as_video = as_video
         self._settings = {
             "label": label,
             "max_views": max_views,
             "idempotency_key": key,
+            "stills_as_video": as_video,
             "preview": confirm is not None,
             "contact_sheet": confirm is not None,
         }
@@ -124,7 +136,7 @@ class Upload:
     @contextmanager
     def start(self, connection: Connection) -> Iterator[Replies[Any]]:
         """Gives the replies, each of which is for `take` and then `respond`."""
-        paths = [Path(given) for given in self._inputs if isinstance(given, str | os.PathLike)]
+        paths = [Path(i.input) for i in self._inputs if isinstance(i.input, str | os.PathLike)]
         rereadable = all(path.is_file() or path.is_dir() for path in paths)  # Unlike a pipe.
         retry_seconds = _RETRY_SECONDS if rereadable and not self._recording else ()
         try:
@@ -139,8 +151,16 @@ class Upload:
 
     def _requests(self, decisions: SimpleQueue[Any]) -> Iterator[Any]:
         yield message("EnrollRequest", settings=self._settings)
-        for header, file in _open_each(self._inputs, self._color):
-            yield message("EnrollRequest", file=header | {"box": self._box})
+        previous = None
+        for header, file, marked in _open_each(self._inputs, self._color):
+            # Of a video's frames, only the first carries what is said of them all.
+            hints = [] if self._as_video and marked is previous else list(marked.hints)
+            if previous is None or not self._as_video:
+                header["box"] = self._box
+                hints += self._hints
+            previous = marked
+            header["hints"] = [hint.fields() for hint in hints]
+            yield message("EnrollRequest", file=header)
             while chunk := file.read(_CHUNK_BYTES):
                 yield message("EnrollRequest", chunk=chunk)
         if self._recording:
@@ -165,4 +185,6 @@ class Upload:
         if reply.HasField("report") and self._confirm is not None:
             if inspect.isawaitable(answer) or isinstance(answer, Future):
                 raise InvalidInput("confirm must give its answer, not a promise of one")
-            self._decisions.put(message("EnrollRequest", decision={"commit": bool(answer)}))
+            leave_out = answer.numbers if isinstance(answer, LeaveOut) else []
+            decision = {"commit": bool(answer), "leave_out": leave_out}
+            self._decisions.put(message("EnrollRequest", decision=decision))

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "core/enrollment/segment/picture.h"
+
 namespace ventral {
 namespace {
 
@@ -15,6 +17,31 @@ cv::Mat Disk(int radius) {
 float FromMiddle(int position, int length) {
   return static_cast<float>(2 * position + 1) / static_cast<float>(length) - 1;
 }
+
+// A mask's connected parts, each with the sum of a weight over it.
+class Parts {
+ public:
+  Parts(const cv::Mat& mask, const cv::Mat1f& weight)
+      : sums_(cv::connectedComponents(mask, labels_, 4)) {
+    for (int y = 0; y < mask.rows; ++y) {
+      for (int x = 0; x < mask.cols; ++x) sums_[labels_(y, x)] += weight(y, x);
+    }
+    sums_[0] = 0;
+  }
+
+  // Those for which keep(its sum, the largest sum) holds.
+  [[nodiscard]] cv::Mat Where(const auto& keep) const {
+    const double most = std::ranges::max(sums_);
+    cv::Mat1b kept(labels_.size());
+    for (int i = 0; i < kept.size().area(); ++i)
+      kept(i) = labels_(i) > 0 && keep(sums_[labels_(i)], most) ? 255 : 0;
+    return kept;
+  }
+
+ private:
+  cv::Mat1i labels_;
+  std::vector<double> sums_;
+};
 
 }  // namespace
 
@@ -40,45 +67,35 @@ cv::Mat FillHoles(const cv::Mat& mask) {
 
 cv::Mat FillHull(const cv::Mat& mask) {
   std::vector<cv::Point> points;
-  std::vector<cv::Point> hull;
   cv::findNonZero(mask, points);
   cv::Mat filled = mask.clone();
   if (points.empty()) return filled;
+  std::vector<cv::Point> hull;
   cv::convexHull(points, hull);
   cv::fillConvexPoly(filled, hull, 255);
   return filled;
 }
 
 cv::Mat HeaviestPart(const cv::Mat& mask, const cv::Mat& weight) {
-  cv::Mat1i labels;
-  std::vector<double> sums(cv::connectedComponents(mask, labels));
-  if (sums.size() < 2) return mask.clone();
-  for (int y = 0; y < mask.rows; ++y) {
-    for (int x = 0; x < mask.cols; ++x) sums[labels(y, x)] += weight.at<float>(y, x);
-  }
-  return labels == static_cast<int>(std::max_element(sums.begin() + 1, sums.end()) - sums.begin());
+  return Parts(mask, weight).Where([](double own, double most) { return own == most; });
 }
 
 cv::Mat LargeParts(const cv::Mat& mask, double share) {
-  cv::Mat1i labels;
-  std::vector<int> areas(cv::connectedComponents(mask, labels));
-  for (int y = 0; y < mask.rows; ++y) {
-    for (int x = 0; x < mask.cols; ++x) ++areas[labels(y, x)];
-  }
-  areas[0] = 0;
-  const double least = std::max(1.0, share * std::ranges::max(areas));
-  cv::Mat1b parts(mask.size());
-  for (int y = 0; y < mask.rows; ++y) {
-    for (int x = 0; x < mask.cols; ++x) parts(y, x) = areas[labels(y, x)] >= least ? 255 : 0;
-  }
-  return parts;
+  return Parts(mask, mask).Where([&](double own, double most) { return own >= share * most; });
+}
+
+cv::Mat PartsThatMeet(const cv::Mat& mask, const cv::Mat& other) {
+  return Parts(mask, other).Where([](double own, double /*most*/) { return own > 0; });
+}
+
+cv::Mat BoxMask(cv::Size size, cv::Rect box) {
+  cv::Mat mask = cv::Mat::zeros(size, CV_8UC1);
+  if (!box.empty()) cv::rectangle(mask, box, 255, cv::FILLED);
+  return mask;
 }
 
 cv::Mat BorderBand(cv::Size size, int width) {
-  cv::Mat band(size, CV_8UC1, cv::Scalar(255));
-  const cv::Rect inside(width, width, size.width - 2 * width, size.height - 2 * width);
-  if (!inside.empty()) band(inside) = 0;
-  return band;
+  return ~BoxMask(size, {width, width, size.width - 2 * width, size.height - 2 * width});
 }
 
 bool CutByEdge(const cv::Mat& mask) {
@@ -103,17 +120,22 @@ cv::Mat RoundedMask(cv::Size size, cv::Rect box) {
   return mask;
 }
 
-cv::Mat Centrality(cv::Size size) {
-  constexpr float kFalloff = 2.3F;  // exp(-2.3) is 0.1.
+cv::Mat Centrality(cv::Size size, float falloff) {
   cv::Mat1f centrality(size);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
       const float u = FromMiddle(x, size.width);
       const float v = FromMiddle(y, size.height);
-      centrality(y, x) = std::exp(-kFalloff * (u * u + v * v));
+      centrality(y, x) = std::exp(-falloff * (u * u + v * v));
     }
   }
   return centrality;
+}
+
+cv::Mat AsWeights(const cv::Mat& mask, cv::Size size) {
+  cv::Mat weights;
+  mask.convertTo(weights, CV_32F, 1.0 / 255);
+  return size == mask.size() ? weights : Resize(weights, size);
 }
 
 double Coverage(const cv::Mat& mask) {
@@ -124,11 +146,7 @@ double Coverage(const cv::Mat& mask, const cv::Mat& within) {
   return cv::countNonZero(mask & within) / std::max<double>(1, cv::countNonZero(within));
 }
 
-cv::Mat ResizeMask(const cv::Mat& mask, cv::Size size) {
-  cv::Mat resized;
-  cv::resize(mask, resized, size, 0, 0, size.width < mask.cols ? cv::INTER_AREA : cv::INTER_LINEAR);
-  return resized > 127;
-}
+cv::Mat ResizeMask(const cv::Mat& mask, cv::Size size) { return Resize(mask, size) > 127; }
 
 cv::Rect ScaleBox(cv::Rect box, cv::Size from, cv::Size to) {
   const double sx = static_cast<double>(to.width) / from.width;

@@ -20,6 +20,11 @@ cv::Mat HeaviestPart(const cv::Mat& mask, const cv::Mat& weight);
 // The connected parts with at least `share` of the largest one's area.
 cv::Mat LargeParts(const cv::Mat& mask, double share);
 
+// The connected parts that have a pixel in `other`.
+cv::Mat PartsThatMeet(const cv::Mat& mask, const cv::Mat& other);
+
+cv::Mat BoxMask(cv::Size size, cv::Rect box);
+
 // A band of `width` pixels along the edges of the picture.
 cv::Mat BorderBand(cv::Size size, int width);
 
@@ -29,8 +34,11 @@ bool CutByEdge(const cv::Mat& mask);
 // A shape between an ellipse and a rectangle that touches all four sides of `box`.
 cv::Mat RoundedMask(cv::Size size, cv::Rect box);
 
-// CV_32FC1: 1 in the middle of the picture, about 0.1 in the middle of its edges.
-cv::Mat Centrality(cv::Size size);
+// CV_32FC1: 1 in the middle of the picture, and e^-falloff in the middle of its edges.
+cv::Mat Centrality(cv::Size size, float falloff);
+
+// CV_32FC1: the share of each pixel that the mask covers, at another size.
+cv::Mat AsWeights(const cv::Mat& mask, cv::Size size);
 
 // The share of the picture that the mask covers, or of the mask `within`.
 double Coverage(const cv::Mat& mask);

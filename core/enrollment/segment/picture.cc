@@ -1,18 +1,24 @@
 #include "core/enrollment/segment/picture.h"
 
+#include <algorithm>
 #include <array>
 #include <opencv2/imgproc.hpp>
 
 namespace ventral {
+
+cv::Mat Resize(const cv::Mat& picture, cv::Size size) {
+  cv::Mat resized;
+  cv::resize(picture, resized, size, 0, 0,
+             size.width < picture.cols ? cv::INTER_AREA : cv::INTER_LINEAR);
+  return resized;
+}
 
 cv::Mat FitWithin(const cv::Mat& picture, int side) {
   const double scale = static_cast<double>(side) / std::max(picture.cols, picture.rows);
   if (scale >= 1) return picture;
   const cv::Size size(std::max(1, cvRound(picture.cols * scale)),
                       std::max(1, cvRound(picture.rows * scale)));
-  cv::Mat fitted;
-  cv::resize(picture, fitted, size, 0, 0, cv::INTER_AREA);
-  return fitted;
+  return Resize(picture, size);
 }
 
 cv::Mat Gray(const cv::Mat& bgr) {
@@ -35,6 +41,16 @@ cv::Mat LocalContrast(const cv::Mat& bgr, int radius) {
   cv::dilate(bgr, highest, {}, {-1, -1}, radius);
   cv::erode(bgr, lowest, {}, {-1, -1}, radius);
   return ColorDifference(highest, lowest);
+}
+
+double Sharpness(const cv::Mat& bgr, const cv::Mat& where) {
+  const cv::Mat gray = Gray(bgr);
+  cv::Mat soft;
+  cv::Mat softer;
+  cv::blur(gray, soft, {3, 3});
+  cv::blur(soft, softer, {7, 7});
+  return cv::norm(gray, soft, cv::NORM_L2, where) /
+         (1 + cv::norm(soft, softer, cv::NORM_L2, where));
 }
 
 std::vector<size_t> SpreadIndices(size_t size, size_t count) {

@@ -5,7 +5,6 @@
 #include "core/base/numeric/quantile.h"
 #include "core/enrollment/segment/graph_cut.h"
 #include "core/enrollment/segment/mask.h"
-#include "core/enrollment/segment/motion/plate.h"
 #include "core/enrollment/segment/picture.h"
 
 namespace ventral {
@@ -14,12 +13,14 @@ namespace {
 constexpr int kBackdropBand = 2;        // Pixels along the edge; the object may fill the rest.
 constexpr double kMinPlainShare = 0.6;  // Of that band.
 constexpr int kPlainLevels = 12;        // What a plain backdrop varies by.
-constexpr float kPlainTint = 8;         // Its hue varies less than its brightness.
-constexpr int kBlackLevel = 48;         // A darker backdrop counts as black.
+constexpr int kSpotlessLevels = 4;
+constexpr float kPlainTint = 8;  // Its hue varies less than its brightness.
+constexpr int kBlackLevel = 48;  // A darker backdrop counts as black.
 constexpr float kBackdropSmoothness = 5;
 constexpr float kMaxBackdropEvidence = 4;
-constexpr float kSoftShadowEvidence =
-    0.15;  // Enough within a sharp outline, not within a soft one.
+// For what could be a shadow: enough within a sharp outline, and not within a soft one.
+constexpr float kSoftShadowEvidence = 0.15;
+constexpr int kFaintLevels = 30;  // Larger differences would drown a faint outline.
 
 // Uneven light is taken to be a quadratic in the position.
 using LightTerms = cv::Matx<double, 1, 6>;
@@ -56,6 +57,16 @@ cv::Mat FitBackdrop(const cv::Mat3b& picture, const cv::Mat& where) {
   return RenderBackdrop(normal.solve(moments, cv::DECOMP_CHOLESKY), picture.size());
 }
 
+// Whether `seen` could be `lit` in a soft shadow: somewhat darker, and of the same hue.
+bool CouldBeShadow(const cv::Vec3f& seen, const cv::Vec3f& lit) {
+  constexpr float kDeepestShadow = 0.55;  // Of the light.
+  constexpr float kHueTolerance = 0.07;   // Radians between the two colors.
+  const float along = seen.dot(lit);
+  const float lit_power = lit.dot(lit);
+  return along < lit_power && along > kDeepestShadow * lit_power &&
+         along * along > (1 - kHueTolerance * kHueTolerance) * seen.dot(seen) * lit_power;
+}
+
 // How unequally the channels differ, in levels.
 float Tint(const cv::Vec3b& a, const cv::Vec3b& b) {
   const auto [least, most] = std::minmax({a[0] - b[0], a[1] - b[1], a[2] - b[2]});
@@ -77,7 +88,7 @@ cv::Scalar MedianColor(const cv::Mat3b& picture, const cv::Mat& where) {
 
 }  // namespace
 
-std::optional<cv::Mat> SegmentOnPlainBackdrop(const cv::Mat& picture) {
+std::optional<OffBackdrop> CompareWithBackdrop(const cv::Mat& picture) {
   const cv::Mat band = BorderBand(picture.size(), kBackdropBand);
   const cv::Scalar usual = MedianColor(picture, band);
   cv::Mat3b backdrop(cv::Mat(picture.size(), CV_8UC3, usual));
@@ -89,21 +100,31 @@ std::optional<cv::Mat> SegmentOnPlainBackdrop(const cv::Mat& picture) {
   const cv::Mat1b difference = ColorDifference(picture, backdrop);
   if (Coverage(difference < kPlainLevels, band) < kMinPlainShare) return std::nullopt;
 
+  // On a rendered or a clipped white, even a white object differs enough.
+  const bool spotless = !on_black && Coverage(difference <= 1, band) >= kMinPlainShare;
+  const float plain_levels = spotless ? kSpotlessLevels : kPlainLevels;
   cv::Mat1f evidence(picture.size());
+  cv::Mat1b shadows(picture.size(), 0);
   for (int y = 0; y < picture.rows; ++y) {
     for (int x = 0; x < picture.cols; ++x) {
       const auto& seen = picture.at<cv::Vec3b>(y, x);
       const float tint = Tint(seen, backdrop(y, x)) / kPlainTint;
       const bool black = on_black && seen[1] < usual[1] + kPlainLevels / 2.0;
       // On black, a shadow can be of any depth, so only hue tells a darker pixel from the backdrop.
-      const float brightness = black ? 0 : static_cast<float>(difference(y, x)) / kPlainLevels;
-      evidence(y, x) = std::min(std::max(brightness, tint) - 1, CouldBeShadow(seen, backdrop(y, x))
-                                                                    ? kSoftShadowEvidence
-                                                                    : kMaxBackdropEvidence);
+      const float brightness = black ? 0 : static_cast<float>(difference(y, x)) / plain_levels;
+      evidence(y, x) = std::min(std::max(brightness, tint) - 1, kMaxBackdropEvidence);
+      if (CouldBeShadow(seen, backdrop(y, x))) shadows(y, x) = 255;
     }
   }
   constexpr double kLeastPart = 0.05;  // Smaller ones are crumbs.
-  return FillHoles(LargeParts(CutAlongEdges(picture, evidence, kBackdropSmoothness), kLeastPart));
+  const cv::Mat mask =
+      FillHoles(LargeParts(CutAlongEdges(picture, evidence, kBackdropSmoothness), kLeastPart));
+  const cv::Mat doubtful = shadows & (evidence > kSoftShadowEvidence);
+  evidence.setTo(kSoftShadowEvidence, doubtful);
+  cv::Mat faint;
+  cv::cvtColor(cv::min(difference, kFaintLevels) * 2, faint, cv::COLOR_GRAY2BGR);
+  evidence.setTo(1, doubtful & CutAlongEdges(faint, evidence, kBackdropSmoothness));
+  return OffBackdrop{evidence, mask};
 }
 
 }  // namespace ventral

@@ -5,8 +5,13 @@
 
 namespace ventral {
 
-// The mask of what stands before a plain backdrop, which may be unevenly lit. Returns nothing when
-// the backdrop is not plain, and a blank mask when there is only backdrop.
-std::optional<cv::Mat> SegmentOnPlainBackdrop(const cv::Mat& picture);
+// What differs from a plain backdrop.
+struct OffBackdrop {
+  cv::Mat1f log_odds;  // Hardly above 0 for what could be a soft shadow.
+  cv::Mat mask;        // With those shadows.
+};
+
+// Nothing unless most of the picture's edge shows one plain backdrop, lit evenly or not.
+std::optional<OffBackdrop> CompareWithBackdrop(const cv::Mat& picture);
 
 }  // namespace ventral

@@ -21,39 +21,18 @@ cv::Mat Thumbnail(const CutOut& cut_out) {
   return thumbnail;
 }
 
-// Fine detail relative to coarse, so that a plain side does not count as a blurred one.
-double Sharpness(const CutOut& cut_out) {
-  const cv::Mat gray = Gray(cut_out.bgr);
-  cv::Mat soft;
-  cv::Mat softer;
-  cv::blur(gray, soft, {3, 3});
-  cv::blur(soft, softer, {7, 7});
-  return cv::norm(gray, soft, cv::NORM_L2, cut_out.mask) /
-         (1 + cv::norm(soft, softer, cv::NORM_L2, cut_out.mask));
-}
-
-Candidate CutAtFullMask(const cv::Mat& picture, const cv::Mat& mask, cv::Rect box) {
-  Candidate candidate;
-  CutOut& cut_out = candidate.view.cut_out;
-  cut_out.bgr = FitWithin(picture(box), kMaxViewSide).clone();
-  cut_out.mask = ResizeMask(mask(box), cut_out.bgr.size());
-  // Shrinking can make a wire-thin object vanish.
-  if (cv::countNonZero(cut_out.mask) == 0) cut_out.mask = FitWithin(mask(box), kMaxViewSide) > 0;
-  candidate.view.box = box;
-  candidate.thumbnail = Thumbnail(cut_out);
-  candidate.sharpness = Sharpness(cut_out);
-  return candidate;
-}
-
 }  // namespace
 
-Candidate CutCandidate(const cv::Mat& picture, const cv::Mat& mask, cv::Rect box) {
-  return CutAtFullMask(picture, ResizeMask(mask, picture.size()), box);
-}
-
-Candidate CutCandidate(const cv::Mat& picture, const cv::Mat& mask) {
-  const cv::Mat full_mask = ResizeMask(mask, picture.size());
-  return CutAtFullMask(picture, full_mask, cv::boundingRect(full_mask));
+Candidate MakeCandidate(const cv::Mat& bgr, const cv::Mat& mask) {
+  Candidate candidate;
+  CutOut& cut_out = candidate.view.cut_out;
+  cut_out.bgr = FitWithin(bgr, kMaxViewSide).clone();
+  cut_out.mask = ResizeMask(mask, cut_out.bgr.size());
+  // Shrinking can make a wire-thin object vanish.
+  if (cv::countNonZero(cut_out.mask) == 0) cut_out.mask = AsWeights(mask, cut_out.bgr.size()) > 0;
+  candidate.thumbnail = Thumbnail(cut_out);
+  candidate.sharpness = Sharpness(cut_out.bgr, cut_out.mask);
+  return candidate;
 }
 
 cv::Mat1f ViewDistances(const std::vector<Candidate>& candidates) {

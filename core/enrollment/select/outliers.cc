@@ -4,17 +4,17 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/numeric/quantile.h"
-#include "core/enrollment/segment/picture.h"
+#include "core/enrollment/segment/mask.h"
 
 namespace ventral {
 namespace {
 
 constexpr double kMinObjectCoverage =
-    0.003;                              // Of the picture: about 30 pixels across at 640 x 480.
+    0.001;                              // Of the picture: about 18 pixels across at 640 x 480.
 constexpr double kMinUsualShare = 0.2;  // Of the usual area, as a flat box seen end on.
-constexpr double kMaxJump = 1.25;       // In area or side, against the neighbors' median.
+constexpr double kMaxJump = 1.35;       // In area or side, against the neighbors' median.
 constexpr double kMaxRunRatio = 1.4;    // In longest side, against the whole video's median.
-constexpr size_t kNeighborFrames = 3;   // On each side.
+constexpr size_t kNeighborFrames = 2;   // On each side.
 
 struct MaskShape {
   size_t index;
@@ -59,32 +59,35 @@ void EraseOddRuns(std::vector<MaskShape>& shapes) {
 
 }  // namespace
 
-std::vector<size_t> TrustedMasks(const Masks& masks) {
+void EraseOutliers(std::vector<Candidate>& candidates) {
   std::vector<MaskShape> shapes;
   std::vector<double> areas;
-  for (size_t i = 0; i < masks.size(); ++i) {
-    const double area = Coverage(masks[i]);
-    if (area < kMinObjectCoverage) continue;
-    const cv::Size2d size = cv::boundingRect(masks[i]).size();
-    shapes.push_back({i, area, size.width, size.height, CutByEdge(masks[i])});
-    areas.push_back(area);
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    const ChosenView& view = candidates[i].view;
+    const auto& [picture, box] = view.scene;
+    cv::Mat mask = cv::Mat::zeros(picture.size(), CV_8UC1);
+    ResizeMask(view.cut_out.mask, box.size()).copyTo(mask(box));
+    areas.push_back(Coverage(mask));
+    shapes.push_back({i, areas.back(), 1.0 * box.width, 1.0 * box.height, CutByEdge(mask)});
   }
-  if (shapes.empty()) return {};
-  const double least_area = kMinUsualShare * Median(areas);
+  if (shapes.empty()) return;
+  const double least_area = std::max(kMinObjectCoverage, kMinUsualShare * Median(areas));
   EraseOddRuns(shapes);
   const bool mostly_whole =
       2 * std::ranges::count_if(shapes, &MaskShape::cut_by_edge) < std::ssize(shapes);
 
-  std::vector<size_t> trusted;
+  std::vector<bool> trusted(candidates.size());
   for (size_t i = 0; i < shapes.size(); ++i) {
-    if (shapes[i].area < least_area || (mostly_whole && shapes[i].cut_by_edge) ||
-        Jumps(shapes, i, &MaskShape::area) || Jumps(shapes, i, &MaskShape::width) ||
-        Jumps(shapes, i, &MaskShape::height)) {
-      continue;
-    }
-    trusted.push_back(shapes[i].index);
+    trusted[shapes[i].index] =
+        shapes[i].area >= least_area && !(mostly_whole && shapes[i].cut_by_edge) &&
+        !Jumps(shapes, i, &MaskShape::area) && !Jumps(shapes, i, &MaskShape::width) &&
+        !Jumps(shapes, i, &MaskShape::height);
   }
-  return trusted;
+  std::vector<Candidate> kept;
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    if (trusted[i] || candidates[i].view.vouched) kept.push_back(std::move(candidates[i]));
+  }
+  candidates = std::move(kept);
 }
 
 }  // namespace ventral

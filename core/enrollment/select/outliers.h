@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "core/enrollment/segment/mask.h"
+#include "core/enrollment/select/candidate.h"
 
 namespace ventral {
 
-// The indices of the masks of a video's frames that can be trusted: those that are not tiny, not
-// cut by the picture's edge unless most are, and like the masks before and after them.
-std::vector<size_t> TrustedMasks(const Masks& masks);
+// Keeps those of a video's candidates that are vouched for, or else are not tiny, not cut by the
+// picture's edge unless most are, and like those before and after them.
+void EraseOutliers(std::vector<Candidate>& candidates);
 
 }  // namespace ventral

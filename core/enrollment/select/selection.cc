@@ -35,7 +35,7 @@ std::vector<Candidate> SelectViews(std::vector<Candidate> candidates, int count)
     int best = -1;
     double best_gain = 0;
     for (int i = 0; i < distances.rows; ++i) {
-      if (nearest[i] < (candidates[i].from_video ? kSameFrame : kSameStill)) continue;
+      if (nearest[i] < (candidates[i].view.from_video ? kSameFrame : kSameStill)) continue;
       double gain = 0;
       for (int j = 0; j < distances.cols; ++j) gain += std::max(0.0F, nearest[j] - distances(i, j));
       const double quality = std::min(1.0, (sharpness[i] + kTiny) / usual_sharpness);

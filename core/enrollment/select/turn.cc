@@ -20,11 +20,14 @@ constexpr float kNoMatch = std::numeric_limits<float>::infinity();
 // Distances between the sampled frames by their place in time. Some frames may have no candidate.
 class Timeline {
  public:
-  Timeline(const std::vector<Candidate>& candidates, int step)
+  Timeline(const std::vector<Candidate>& candidates, double step)
       : distances_(ViewDistances(candidates)) {
     const int first = candidates.front().view.frame;
-    rows_.assign((candidates.back().view.frame - first) / step + 1, -1);
-    for (int i = 0; i < distances_.rows; ++i) rows_[(candidates[i].view.frame - first) / step] = i;
+    const auto time_of = [&](const Candidate& one) {
+      return cvRound((one.view.frame - first) / step);
+    };
+    rows_.assign(time_of(candidates.back()) + 1, -1);
+    for (int i = 0; i < distances_.rows; ++i) rows_[time_of(candidates[i])] = i;
   }
 
   [[nodiscard]] int length() const { return static_cast<int>(rows_.size()); }
@@ -80,7 +83,7 @@ float BestReversal(const Timeline& timeline, int period) {
 
 }  // namespace
 
-std::optional<int> FindTurnPeriod(const std::vector<Candidate>& candidates, int step) {
+std::optional<double> FindTurnPeriod(const std::vector<Candidate>& candidates, double step) {
   if (std::ssize(candidates) <= kMinTurnSamples || !StaysInPlace(candidates)) return std::nullopt;
   const Timeline timeline(candidates, step);
 
@@ -102,8 +105,11 @@ std::optional<int> FindTurnPeriod(const std::vector<Candidate>& candidates, int 
   while (returns[period] > kAsGood * closest) ++period;
   while (period + 1 < timeline.length() && returns[period + 1] < returns[period]) ++period;
   if (BestReversal(timeline, period) < kAsGood * returns[period]) return std::nullopt;
+  // Two turns look just like one of a thing that is the same from behind.
+  constexpr double kMostTurns = 1.8;
+  if (timeline.length() > kMostTurns * period) return std::nullopt;
   // In a video of exactly one turn, the last frame is a step short of the first.
-  constexpr int kSeamSamples = 3;
+  constexpr int kSeamSamples = 2;
   return (period + kSeamSamples >= timeline.length() ? timeline.length() : period) * step;
 }
 

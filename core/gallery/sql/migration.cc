@@ -11,6 +11,16 @@ namespace {
 constexpr std::array<const char*, kGalleryFormat - 1> kMigrations = {R"sql(
 ALTER TABLE ventral.receipts ADD COLUMN input_digest TEXT NOT NULL DEFAULT '';
 DELETE FROM ventral.receipts WHERE label NOT IN (SELECT label FROM ventral.objects);
+)sql",
+                                                                     R"sql(
+ALTER TABLE ventral.views ADD COLUMN enrollment INT;
+ALTER TABLE ventral.views ADD COLUMN number INT;
+ALTER TABLE ventral.views ADD COLUMN source_name TEXT;
+ALTER TABLE ventral.views ADD COLUMN source_frame INT;
+ALTER TABLE ventral.views ADD COLUMN box_x INT;
+ALTER TABLE ventral.views ADD COLUMN box_y INT;
+ALTER TABLE ventral.views ADD COLUMN box_width INT;
+ALTER TABLE ventral.views ADD COLUMN box_height INT;
 )sql"};
 
 }  // namespace

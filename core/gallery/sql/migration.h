@@ -7,7 +7,7 @@
 
 namespace ventral {
 
-inline constexpr int64_t kGalleryFormat = 2;
+inline constexpr int64_t kGalleryFormat = 3;
 
 // Throws Error if `format` is newer than this program's. `name` is that of the store.
 void CheckGalleryFormat(int64_t format, const std::string& name);

@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/gallery/label.h"
+#include "core/gallery/sql/view_history.h"
 
 namespace ventral {
 namespace {
@@ -54,6 +55,12 @@ class SqlGallery final : public Gallery {
     return StoredView{rows[0].Bytes(0), rows[0].Bytes(1), rows[0].Real(2)};
   }
 
+  std::map<int64_t, ViewHistory> ReadHistory(const std::string& label) override {
+    const std::scoped_lock lock(mutex_);
+    const Transaction snapshot(*database_, kRead);
+    return ReadViewHistories(*database_, RequireObject(label).id);
+  }
+
   std::optional<Receipt> FindReceipt(const Addition& addition) override {
     const std::scoped_lock lock(mutex_);
     return ReadReceipt(addition);
@@ -76,11 +83,16 @@ class SqlGallery final : public Gallery {
       if (!HasView(object, view.stored)) fresh.push_back(&view);
     }
     CheckRoomForViews(addition.label, held, fresh.size());
-    for (const NewView* view : fresh) InsertView(object, *view, addition.model_hash);
+    const uint64_t version = fresh.empty() ? ReadVersion() : RaiseVersion();
+    for (const NewView* view : fresh) {
+      const int number = view->number > 0 ? view->number : view - addition.views.data() + 1;
+      WriteViewHistory(*database_, InsertView(object, *view, addition.model_hash),
+                       {view->source, version, number});
+    }
 
     const Receipt receipt{.views_added = static_cast<int>(fresh.size()),
                           .views_total = static_cast<int>(held + fresh.size()),
-                          .version = fresh.empty() ? ReadVersion() : RaiseVersion(),
+                          .version = version,
                           .repeated = fresh.empty()};
     if (!addition.key.empty()) {
       database_->Run(
@@ -106,15 +118,23 @@ class SqlGallery final : public Gallery {
     return Change(label, [&](int64_t object) { DeleteObject(object); });
   }
 
-  uint64_t RemoveView(const std::string& label, int64_t view_id) override {
+  uint64_t RemoveViews(const std::string& label, const std::vector<int64_t>& view_ids) override {
     return Change(label, [&](int64_t object) {
-      if (!database_->Run("DELETE FROM ventral.views WHERE id = $1 AND object_id = $2 RETURNING id",
-                          {view_id, object})) {
-        throw Error(Error::Code::kNotFound,
-                    "\"" + label + "\" has no view " + std::to_string(view_id));
-      }
-      if (ListViews(object).empty()) DeleteObject(object);
+      DeleteViews(object, label, {view_ids.begin(), view_ids.end()});
     });
+  }
+
+  Removal Undo(const std::string& label, std::optional<uint64_t> enrollment,
+               const std::vector<int>& numbers) override {
+    Removal removal;
+    removal.version = Change(label, [&](int64_t object) {
+      const std::set<int64_t> ids = Concerning('"' + label + '"', [&] {
+        return ViewsOfEnrollment(ReadViewHistories(*database_, object), enrollment, numbers);
+      });
+      removal.views_removed = std::ssize(ids);
+      removal.views_left = DeleteViews(object, label, ids);
+    });
+    return removal;
   }
 
   std::optional<std::string> ReadFeatures(const std::string& model_hash, int64_t view_id) override {
@@ -193,6 +213,18 @@ class SqlGallery final : public Gallery {
     database_->Run("DELETE FROM ventral.objects WHERE id = $1", {object});
   }
 
+  // Returns how many are left.
+  int DeleteViews(int64_t object, const std::string& label, const std::set<int64_t>& ids) {
+    for (const int64_t id : ids) {
+      if (!database_->Run("DELETE FROM ventral.views WHERE id = $1 AND object_id = $2 RETURNING id",
+                          {id, object}))
+        throw Error(Error::Code::kNotFound, "\"" + label + "\" has no view " + std::to_string(id));
+    }
+    const int left = std::ssize(ListViews(object));
+    if (left == 0) DeleteObject(object);
+    return left;
+  }
+
   std::vector<ViewEntry> ListViews(int64_t object) {
     std::vector<ViewEntry> views;
     for (const Row& row : database_->Query(
@@ -212,7 +244,7 @@ class SqlGallery final : public Gallery {
         .has_value();
   }
 
-  void InsertView(int64_t object, const NewView& view, const std::string& model_hash) {
+  int64_t InsertView(int64_t object, const NewView& view, const std::string& model_hash) {
     const auto id = database_->Run(
         "INSERT INTO ventral.views (object_id, turn_degrees, pixels_jpeg, mask_png) VALUES ($1, "
         "$2, $3, "
@@ -220,6 +252,7 @@ class SqlGallery final : public Gallery {
         {object, view.stored.turn_degrees, Blob{view.stored.pixels_jpeg},
          Blob{view.stored.mask_png}});
     if (!view.features.empty()) InsertFeatures(id.value(), model_hash, view.features);
+    return id.value();
   }
 
   // Does nothing for a view that was removed while its features were computed.

@@ -1,1 +1,2 @@
-ventral_test(enrollment ventral_enrollment)
+find_package(nlohmann_json REQUIRED)
+ventral_test(enrollment ventral_enrollment ventral_test_support nlohmann_json::nlohmann_json)

@@ -25,8 +25,8 @@ cv::Mat Room(uint64_t seed, cv::Size size) {
   return room;
 }
 
-Shot Mug::Before(const cv::Mat& backdrop, double degrees) const {
-  Shot shot{backdrop.clone(), cv::Mat::zeros(backdrop.size(), CV_8UC1)};
+Take Mug::Before(const cv::Mat& backdrop, double degrees) const {
+  Take shot{backdrop.clone(), cv::Mat::zeros(backdrop.size(), CV_8UC1)};
   const auto paint = [&](cv::Point from, cv::Point to, const cv::Scalar& color) {
     cv::rectangle(shot.bgr, middle + from, middle + to, color, cv::FILLED);
     cv::rectangle(shot.truth, middle + from, middle + to, 255, cv::FILLED);
@@ -53,13 +53,13 @@ double MaskOverlap(const ChosenView& view, const cv::Mat& truth) {
 
 StudioTest::StudioTest() {
   cv::setNumThreads(0);
-  std::string name = testing::TempDir() + "ventral-enrollment-XXXXXX";
+  std::string name = ::testing::TempDir() + "ventral-enrollment-XXXXXX";
   folder_ = mkdtemp(name.data());
 }
 
 StudioTest::~StudioTest() { std::filesystem::remove_all(folder_); }
 
-std::filesystem::path StudioTest::Film(int frames, const std::function<Shot(int)>& shoot) {
+std::filesystem::path StudioTest::Film(int frames, const std::function<Take(int)>& shoot) {
   std::filesystem::path path = folder_ / "video.mp4";
   const cv::Size size = shoot(0).bgr.size();
   VideoWriter writer(path, size, 15);
@@ -67,7 +67,7 @@ std::filesystem::path StudioTest::Film(int frames, const std::function<Shot(int)
   cv::Mat noise(size, CV_8UC3);
   truths_.clear();
   for (int i = 0; i < frames; ++i) {
-    const Shot shot = shoot(i);
+    const Take shot = shoot(i);
     random.fill(noise, cv::RNG::UNIFORM, 0, 6);
     writer.Write(shot.bgr + noise);
     truths_.push_back(shot.truth);
@@ -76,7 +76,7 @@ std::filesystem::path StudioTest::Film(int frames, const std::function<Shot(int)
   return path;
 }
 
-std::filesystem::path StudioTest::Photograph(const Shot& shot) {
+std::filesystem::path StudioTest::Photograph(const Take& shot) {
   std::filesystem::path path = folder_ / (std::to_string(truths_.size()) + ".png");
   WriteImage(path, shot.bgr);
   truths_.push_back(shot.truth);

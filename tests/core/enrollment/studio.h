@@ -17,7 +17,7 @@ namespace ventral {
 
 inline const cv::Size kSceneSize(320, 240);
 
-struct Shot {
+struct Take {
   cv::Mat bgr;
   cv::Mat truth;  // The object's mask.
 };
@@ -32,27 +32,27 @@ struct Mug {
   cv::Point middle = {160, 120};
   int radius = 32;
 
-  [[nodiscard]] Shot Before(const cv::Mat& backdrop, double degrees) const;
+  [[nodiscard]] Take Before(const cv::Mat& backdrop, double degrees) const;
 };
 
 // Intersection over union of the view's mask, put back in its frame, and the true one.
 double MaskOverlap(const ChosenView& view, const cv::Mat& truth);
 
 inline auto IsRefusedWith(const std::string& words) {
-  return testing::ThrowsMessage<Error>(testing::HasSubstr(words));
+  return ::testing::ThrowsMessage<Error>(::testing::HasSubstr(words));
 }
 
 // Gives each test a folder of its own, to film and photograph into.
-class StudioTest : public testing::Test {
+class StudioTest : public ::testing::Test {
  protected:
   StudioTest();
   ~StudioTest() override;
 
   // Writes a video with a little sensor noise. A view's truth is then found by its frame.
-  std::filesystem::path Film(int frames, const std::function<Shot(int)>& shoot);
+  std::filesystem::path Film(int frames, const std::function<Take(int)>& shoot);
 
   // Writes a still. A view's truth is then found by its source.
-  std::filesystem::path Photograph(const Shot& shot);
+  std::filesystem::path Photograph(const Take& shot);
 
   [[nodiscard]] double WorstOverlap(const Enrollment& enrollment) const;
 

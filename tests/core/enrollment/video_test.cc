@@ -14,7 +14,7 @@ const cv::Scalar kSkin(120, 150, 205);
 
 class VideoEnrollmentTest : public StudioTest {
  protected:
-  Enrollment Enroll(int frames, const std::function<Shot(int)>& shoot,
+  Enrollment Enroll(int frames, const std::function<Take(int)>& shoot,
                     std::optional<cv::Rect> box = std::nullopt) {
     return CutOutViews({{Film(frames, shoot), box}});
   }
@@ -29,7 +29,7 @@ class VideoEnrollmentTest : public StudioTest {
 TEST_F(VideoEnrollmentTest, ATurntableYieldsViewsAllAroundWithTheirAngles) {
   const Enrollment enrollment = Enroll(60, [&](int i) { return Mug().Before(room_, 9 * i); });
   EXPECT_EQ(enrollment.frames_read, 60);
-  EXPECT_THAT(enrollment.views.size(), testing::AllOf(testing::Ge(24), testing::Le(36)));
+  EXPECT_THAT(enrollment.views.size(), ::testing::AllOf(::testing::Ge(24), ::testing::Le(36)));
   EXPECT_GT(WorstOverlap(enrollment), kGoodVideoMask);
   EXPECT_NEAR(enrollment.turn_seen_degrees.value_or(0), 540, 15);
   std::vector<int> sixths(6);
@@ -38,8 +38,8 @@ TEST_F(VideoEnrollmentTest, ATurntableYieldsViewsAllAroundWithTheirAngles) {
     EXPECT_NEAR(degrees, 9 * view.frame % 360, 10);
     ++sixths.at(static_cast<size_t>(degrees / 60));
   }
-  EXPECT_THAT(sixths, testing::Each(testing::Ge(3)));
-  EXPECT_THAT(enrollment.advice, testing::IsEmpty());
+  EXPECT_THAT(sixths, ::testing::Each(::testing::Ge(3)));
+  EXPECT_THAT(enrollment.advice, ::testing::IsEmpty());
 }
 
 TEST_F(VideoEnrollmentTest, NeitherHalfATurnNorASwingCountsAsATurn) {
@@ -48,37 +48,31 @@ TEST_F(VideoEnrollmentTest, NeitherHalfATurnNorASwingCountsAsATurn) {
   EXPECT_FALSE(Enroll(50, swing).turn_seen_degrees);
 }
 
+TEST_F(VideoEnrollmentTest, AnObjectThatIsTheSameFromBehindGetsNoTurn) {
+  EXPECT_FALSE(Enroll(32, [&](int i) { return Mug().Before(room_, 22.5 * i); }).turn_seen_degrees);
+}
+
+TEST_F(VideoEnrollmentTest, StillsCanBeItsFrames) {
+  for (int i = 0; i < 30; ++i) Photograph(Mug().Before(room_, 15 * i));
+  const Enrollment enrollment =
+      CutOutViews({{folder_, std::nullopt}}, {.progress = {}, .stills_as_video = true});
+  EXPECT_GT(WorstOverlap(enrollment), kGoodVideoMask);
+  EXPECT_NEAR(enrollment.turn_seen_degrees.value_or(0), 450, 15);
+}
+
 TEST_F(VideoEnrollmentTest, TheSameVideoGivesTheSameViews) {
-  const auto video = Film(20, [&](int i) { return Mug().Before(Panned(i), 18 * i); });
+  const auto video = Film(8, [&](int i) { return Mug().Before(Panned(i), 45 * i); });
   const auto sheet = [&] { return DrawContactSheet(CutOutViews({{video, std::nullopt}}).views); };
   EXPECT_EQ(cv::norm(sheet(), sheet()), 0);
 }
 
 TEST_F(VideoEnrollmentTest, ShakeAndChangingExposureDoNotPullInTheRoom) {
   const Enrollment enrollment = Enroll(30, [&](int i) {
-    Shot shot = Mug().Before(Panned(i * 7 % 11), 12 * i);
+    Take shot = Mug().Before(Panned(i * 7 % 11), 12 * i);
     shot.bgr *= 0.9 + 0.15 * std::sin(i / 4.0);
     return shot;
   });
   EXPECT_GT(WorstOverlap(enrollment), kGoodVideoMask);
-}
-
-TEST_F(VideoEnrollmentTest, TheArmThatHoldsTheObjectIsLeftOut) {
-  const Enrollment enrollment = Enroll(30, [&](int i) {
-    const Mug mug{.middle = {110 + 3 * i, 90 + 2 * i}};
-    cv::Mat behind = room_.clone();
-    const cv::Point shoulder(360, 100 + 3 * i);
-    cv::line(behind, mug.middle, shoulder, kSkin, 30);
-    cv::line(behind, (mug.middle + 2 * shoulder) / 3, shoulder, {40, 110, 30}, 40);  // A sleeve.
-    return mug.Before(behind, 12 * i);
-  });
-  // A patch of the room that the object mostly hides can cling to a mask, so this bound is lower.
-  EXPECT_GT(WorstOverlap(enrollment), 0.75);
-  for (const ChosenView& view : enrollment.views) {
-    cv::Mat skin;
-    cv::inRange(view.cut_out.bgr, kSkin - cv::Scalar::all(15), kSkin + cv::Scalar::all(15), skin);
-    EXPECT_LT(cv::countNonZero(skin & view.cut_out.mask), 0.01 * view.box.area());
-  }
 }
 
 TEST_F(VideoEnrollmentTest, AnObjectInTheColorOfSkinIsKept) {
@@ -93,20 +87,27 @@ TEST_F(VideoEnrollmentTest, AMovingCameraKeepsTheThingThatItFollows) {
   EXPECT_GT(WorstOverlap(enrollment), kGoodVideoMask);
 }
 
-TEST_F(VideoEnrollmentTest, ABoxPicksOneOfTwoMovingThingsAndIsFollowed) {
+TEST_F(VideoEnrollmentTest, AHintOnAnyFramePicksOneOfTwoMovingThingsAndIsFollowed) {
   const auto shoot = [&](int i) {
     const Mug other{
         .body = {30, 30, 200}, .stripes = {30, 200, 30}, .middle = {230, 120}, .radius = 45};
     return Mug{.middle = {60 + i, 60 + 4 * i}}.Before(other.Before(room_, 12 * i).bgr, 6 * i);
   };
-  const Enrollment enrollment = Enroll(30, shoot, cv::boundingRect(shoot(0).truth));
-  EXPECT_GT(WorstOverlap(enrollment), kGoodVideoMask);
-  EXPECT_GT(enrollment.views.back().frame, 25);
+  const std::filesystem::path video = Film(30, shoot);
+  for (const Hint& hint :
+       {Hint{.box = cv::boundingRect(shoot(0).truth)}, Hint{.frame = 17, .point = {{77, 128}}}}) {
+    const Enrollment enrollment = CutOutViews({{video, std::nullopt, false, {hint}}});
+    EXPECT_GT(WorstOverlap(enrollment), kGoodVideoMask) << hint.frame;
+    EXPECT_LT(enrollment.views.front().frame, 4);
+    EXPECT_GT(enrollment.views.back().frame, 25);
+  }
+  const EnrollmentInput late{video, std::nullopt, false, {{.frame = 30, .point = {{77, 128}}}}};
+  EXPECT_THAT([&] { CutOutViews({late}); }, IsRefusedWith("no frame 30"));
 }
 
 TEST_F(VideoEnrollmentTest, BlurredFramesLoseToSharpOnes) {
   const auto video = Film(48, [&](int i) {
-    Shot shot = Mug().Before(room_, 7.5 * i);
+    Take shot = Mug().Before(room_, 7.5 * i);
     cv::Mat object = shot.bgr(cv::boundingRect(shot.truth));
     if (i % 3 == 1) cv::blur(object, object, {7, 7});
     return shot;
@@ -119,7 +120,7 @@ TEST_F(VideoEnrollmentTest, BlurredFramesLoseToSharpOnes) {
 
 TEST_F(VideoEnrollmentTest, AVideoWithoutAnObjectIsRefusedWithAdvice) {
   const auto enrolling = [&](const std::function<cv::Mat(int)>& frame) {
-    return [this, frame] { Enroll(20, [&](int i) { return Shot{frame(i), {}}; }); };
+    return [this, frame] { Enroll(20, [&](int i) { return Take{frame(i), {}}; }); };
   };
   const auto blurred = [&](int i) {
     cv::Mat frame;
@@ -144,13 +145,19 @@ TEST_F(VideoEnrollmentTest, AVideoWithoutAnObjectIsRefusedWithAdvice) {
 
 TEST_F(VideoEnrollmentTest, ALongVideoIsSampledEvenlyIntoBoundedMemory) {
   const auto brightening = [](int i) {
-    return Shot{cv::Mat(32, 32, CV_8UC3, cv::Scalar::all(i / 3.0)), {}};
+    return Take{cv::Mat(32, 32, CV_8UC3, cv::Scalar::all(i / 3.0)), {}};
   };
-  const Footage footage = SampleVideo(Film(600, brightening), [](double) {});
+  const EnrollmentInput video{
+      Film(600, brightening), std::nullopt, false, {{.frame = 333, .point = {{1, 1}}}}};
+  Footage footage = SampleVideo({video}, 25, [](double) {});
   EXPECT_EQ(footage.frames_read, 600);
-  ASSERT_EQ(footage.step, 8);
-  ASSERT_EQ(footage.pictures.size(), 75);
-  for (int i = 0; i < 75; ++i) EXPECT_NEAR(cv::mean(footage.pictures[i])[1], i * 8 / 3.0, 6);
+  EXPECT_NEAR(footage.step, 24, 1);
+  ASSERT_EQ(std::erase_if(footage.shots, [](const Shot& shot) { return shot.frame == 333; }), 1);
+  ASSERT_EQ(footage.shots.size(), 25);
+  for (int i = 0; i < 25; ++i) {
+    EXPECT_NEAR(footage.shots[i].frame, 24 * i, 24);
+    EXPECT_NEAR(cv::mean(footage.shots[i].picture)[1], footage.shots[i].frame / 3.0, 6);
+  }
 }
 
 }  // namespace

@@ -33,6 +33,37 @@ TEST_P(GalleryTest, GivesBackAViewAfterReopening) {
   EXPECT_EQ(gallery_->ReadFeatures("another hash", id), std::nullopt);
 }
 
+TEST_P(GalleryTest, RemembersWhereEachViewCameFrom) {
+  Addition mug = AdditionOf("mug", 2);
+  mug.views[1].source = {"杯子.mp4", 70'000, {1, 2, 3, 4}};
+  mug.views[1].number = 5;
+  const uint64_t version = gallery_->Add(mug).version;
+  const std::map<int64_t, ViewHistory> histories = OpenGallery(location_)->ReadHistory("mug");
+  ASSERT_EQ(histories.size(), 2);
+  const ViewHistory& first = histories.begin()->second;
+  const ViewHistory& second = histories.rbegin()->second;
+  EXPECT_EQ(std::tie(first.source, first.enrollment, first.number),
+            std::tuple(std::nullopt, version, 1));
+  EXPECT_EQ(std::tie(second.source, second.number), std::tuple(mug.views[1].source, 5));
+}
+
+TEST_P(GalleryTest, UndoesAnEnrollmentOrSomeOfItsViewsAllAtOnceOrNotAtAll) {
+  const uint64_t first = gallery_->Add(AdditionOf("mug", 4)).version;
+  const uint64_t other = gallery_->Add(AdditionOf("can", 1)).version;
+  gallery_->Add(AdditionOf("mug", 3, "key"));
+  const int64_t id = gallery_->Find("mug").views[0].id;
+  EXPECT_THAT([&] { gallery_->Undo("mug", std::nullopt, {1, 4}); }, Refuses(kNotFound, "number 4"));
+  EXPECT_THAT([&] { gallery_->Undo("mug", other, {}); }, Refuses(kNotFound, "enrollment 2"));
+  EXPECT_THAT([&] { gallery_->RemoveViews("mug", {id, 999}); }, Refuses(kNotFound, "999"));
+  EXPECT_EQ(gallery_->Undo("mug", first, {2, 4, 2}).views_left, 5);
+  EXPECT_EQ(gallery_->Undo("mug", std::nullopt, {}).views_removed, 3);
+  EXPECT_FALSE(gallery_->FindReceipt(AdditionOf("mug", 0, "key")));
+  EXPECT_EQ(gallery_->Undo("mug", std::nullopt, {3}).views_left, 1);
+  EXPECT_EQ(gallery_->Find("mug").views[0].id, id);
+  EXPECT_EQ(gallery_->Undo("mug", std::nullopt, {}).views_left, 0);
+  EXPECT_EQ(gallery_->List().objects.size(), 1);
+}
+
 TEST_P(GalleryTest, KeepsAnyTextAsALabel) {
   for (const std::string label :
        {"[test]", "50% off?", "../x", "-x", "杯子", "'); DROP TABLE views;--", "007", "7", " a "}) {

@@ -1,7 +1,11 @@
 #include "trainer/data_sets/coco.h"
 
+#include <nlohmann/json.hpp>
+#include <opencv2/core.hpp>
+
 #include "tests/support/refusal.h"
 #include "tests/support/scratch_folder.h"
+#include "trainer/data_sets/coco_mask.h"
 #include "trainer/data_sets/import_source.h"
 
 namespace ventral::testing {
@@ -56,8 +60,28 @@ TEST_F(CocoTest, NamesTheEntryThatIsWrong) {
   }
 }
 
+// An L in the box 2,1,3,4 of an image of 40 x 6 pixels. pycocotools packed the string.
+TEST(CocoMask, IsTheSameFromAPolygonAndFromRunLengths) {
+  const auto draw = [](const char* text) {
+    return DrawCocoMask(nlohmann::json::parse(text), {2, 1, 3, 4});
+  };
+  const cv::Mat expected = (cv::Mat1b(4, 3) << 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 1, 1) * 255;
+  for (const char* text : {R"({"size": [6, 40], "counts": [13, 4, 5, 1, 5, 1, 211]})",
+                           R"({"size": [6, 40], "counts": "=45M00^6"})",
+                           "[[2.4, 1.4, 2.6, 1.4, 2.6, 4.4, 4.6, 4.4, 4.6, 4.6, 2.4, 4.6]]"}) {
+    EXPECT_EQ(cv::norm(draw(text), expected), 0) << text;
+  }
+  for (const char* text : {"[]", "null", "[[]]", "[[2, 1, 5, 1, 5, 5, 2, 5]]"})
+    EXPECT_TRUE(draw(text).empty()) << text;
+  for (const char* text : {"[[1, 2, 3]]", R"({"size": [6, 40], "counts": [13, 400]})",
+                           R"({"size": [6, 40], "counts": "~"})"})
+    EXPECT_THAT([&] { draw(text); }, Refuses(Error::Code::kInvalidArgument, "segmentation"))
+        << text;
+}
+
 TEST_F(CocoTest, ImportLeavesOutCrowdsAndCategoriesWithoutBoxes) {
-  const ImportSource source = ListCocoObjects(scratch_.Write("boxes.json", kTwoBoxes), "images");
+  const ImportSource source =
+      ListCocoObjects(scratch_.Write("boxes.json", kTwoBoxes), "images", true);
   ASSERT_EQ(source.objects.size(), 1);
   ASSERT_EQ(source.objects[0].files.size(), 1);
   EXPECT_EQ(source.objects[0].files[0].path, "images/a.jpg");

@@ -68,6 +68,17 @@ TEST_F(GalleryFileTest, Format1KeepsItsKeysButForThoseOfRemovedObjects) {
   EXPECT_FALSE(gallery->Add(AdditionOf("mug", 1, "stale")).repeated);
 }
 
+TEST_F(GalleryFileTest, UndoingNeverTakesTheViewsOfAnOlderFormat) {
+  for (const char* file : {"tests/formats/gallery-1.db", "tests/formats/gallery-2.db"}) {
+    scratch_.Write("gallery.db", ReadFile(SourceFile(file)));
+    const auto gallery = OpenGallery(path_);
+    gallery->Add(AdditionOf("箱", 2));
+    EXPECT_EQ(gallery->Undo("箱", std::nullopt, {}).views_left, 3);
+    EXPECT_THAT([&] { gallery->Undo("箱", std::nullopt, {}); },
+                Refuses(Error::Code::kFailedPrecondition, "by their ids"));
+  }
+}
+
 TEST_F(GalleryFileTest, NoChangeIsAcknowledgedOnceTheFileIsDeletedOrReplaced) {
   const auto gallery = OpenGallery(path_);
   gallery->Add(AdditionOf("mug", 1));

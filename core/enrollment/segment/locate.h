@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/enrollment/segment/clues.h"
+#include "core/enrollment/segment/mask.h"
+
+namespace ventral {
+
+struct Location {
+  Masks masks;  // Rough: about a patch too wide. Each spans its picture, at any size.
+  Maps priors;  // Where in each the object is expected, whatever it looks like.
+  // From 0 to 1: how far it is one thing that all the pictures show, and their borders do not.
+  float distinctness = 0;
+};
+
+// Finds the object as a whole in each picture. Many guesses are made, from its most peculiar part
+// to all that resembles it, and the one that is most like one thing is taken.
+Location Locate(Sightings sightings, const cv::Mat1f& unrelated);
+
+}  // namespace ventral
