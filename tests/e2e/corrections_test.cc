@@ -99,6 +99,7 @@ TEST_P(Corrections, AViewKeepsItsSourceThroughAnExport) {
 }
 
 TEST_P(Corrections, ImportNamesLookAlikes) {
+  std::filesystem::create_directory(scratch_ / "set");
   WriteVideo("set/first.mp4", kNewcomer, 12);
   WriteVideo("set/second.mp4", kNewcomer, 12);
   EXPECT_THAT(

@@ -20,7 +20,7 @@ constexpr float kBackdropSmoothness = 5;
 constexpr float kMaxBackdropEvidence = 4;
 // For what could be a shadow: enough within a sharp outline, and not within a soft one.
 constexpr float kSoftShadowEvidence = 0.15;
-constexpr int kFaintLevels = 30;  // Larger differences would drown a faint outline.
+constexpr int kFaintLevels = 16;  // Larger steps would drown a faint outline.
 
 // Uneven light is taken to be a quadratic in the position.
 using LightTerms = cv::Matx<double, 1, 6>;
@@ -121,9 +121,13 @@ std::optional<OffBackdrop> CompareWithBackdrop(const cv::Mat& picture) {
       FillHoles(LargeParts(CutAlongEdges(picture, evidence, kBackdropSmoothness), kLeastPart));
   const cv::Mat doubtful = shadows & (evidence > kSoftShadowEvidence);
   evidence.setTo(kSoftShadowEvidence, doubtful);
-  cv::Mat faint;
-  cv::cvtColor(cv::min(difference, kFaintLevels) * 2, faint, cv::COLOR_GRAY2BGR);
-  evidence.setTo(1, doubtful & CutAlongEdges(faint, evidence, kBackdropSmoothness));
+  // Only the steps of the difference: a shadow's slope has none.
+  cv::Mat steps;
+  cv::blur(difference, steps, {5, 5});
+  cv::addWeighted(difference, 2, steps, -2, kFaintLevels, steps);
+  cv::cvtColor(cv::min(steps, 2 * kFaintLevels), steps, cv::COLOR_GRAY2BGR);
+  evidence.setTo(kMaxBackdropEvidence / 2,
+                 doubtful & CutAlongEdges(steps, evidence, kBackdropSmoothness));
   return OffBackdrop{evidence, mask};
 }
 
