@@ -26,8 +26,10 @@ cv::Mat ReadArea(const Shot& shot, cv::Rect area, cv::Rect box) {
       .clone();
 }
 
-CloseUp CloseIn(const Shot& shot, const cv::Mat& rough, const cv::Mat1f& prior, CloseUp::Rough kind,
+// Also sets `area`, which it shows of the shot.
+CloseUp CloseIn(const Shot& shot, const Location& location, size_t at, CloseUp::Rough kind,
                 cv::Rect& area) {
+  const cv::Mat& rough = location.masks[at];
   const cv::Rect box =
       shot.marks.box ? *shot.marks.box : ScaleBox(cv::boundingRect(rough), rough.size(), shot.size);
   area = PadBox(box, cvCeil(kMarginShare * std::sqrt(box.area())) + 1, shot.size);
@@ -36,11 +38,15 @@ CloseUp CloseIn(const Shot& shot, const cv::Mat& rough, const cv::Mat1f& prior, 
     return {bgr, BoxMask(bgr.size(), ScaleBox(box - area.tl(), area.size(), bgr.size())),
             CloseUp::Rough::kBox};
   }
-  const auto within_area = [&](const cv::Mat& map) {
-    return map(ScaleBox(area, shot.size, map.size()));
+  const auto part = [&](const cv::Mat& map) {
+    return map.empty() ? map : map(ScaleBox(area, shot.size, map.size()));
   };
-  return {bgr, Resize(within_area(rough), bgr.size()) > 0, kind,
-          prior.empty() ? cv::Mat() : within_area(prior)};
+  return {bgr,
+          Resize(part(rough), bgr.size()) > 0,
+          kind,
+          part(location.priors[at]),
+          location.vacated.empty() ? cv::Mat() : part(location.vacated[at]),
+          location.may_be_held};
 }
 
 cv::Rect SnapTo(cv::Rect box, cv::Rect bounds) {
@@ -77,11 +83,11 @@ Pictures PicturesOf(const std::vector<Shot>& shots) {
   return pictures;
 }
 
-Location LocateInShots(const std::vector<Shot>& shots, bool video, const cv::Mat& sweep,
+Location LocateInShots(const std::vector<Shot>& shots, bool video, const Motion& motion,
                        const EnrollmentOptions& options) {
   const auto reader = PatchReader::Open(options.dinov2);
   Sightings sightings{std::vector<Patches>(shots.size()), std::vector<Marks>(shots.size()), video,
-                      sweep};
+                      motion};
   ParallelFor(shots.size(), [&](size_t i) {
     const Shot& shot = shots[i];
     sightings.patches[i] = reader->Read(shot.picture, kSceneBatches);
@@ -113,8 +119,7 @@ std::vector<std::optional<Candidate>> CutOutShots(const std::vector<Shot>& shots
     std::vector<CloseUp> close_ups;
     // In turn, so that only one photo is in memory.
     for (size_t k = 0; k < open.size(); ++k)
-      close_ups.push_back(
-          CloseIn(shots[open[k]], rough.masks[open[k]], rough.priors[open[k]], kind, areas[k]));
+      close_ups.push_back(CloseIn(shots[open[k]], rough, open[k], kind, areas[k]));
     const Masks outlines = Outline(close_ups, *PatchReader::Open(options.dinov2));
     ParallelFor(open.size(), [&](size_t k) {
       cut[open[k]] = Crop(shots[open[k]], close_ups[k], areas[k], outlines[k]);

@@ -13,8 +13,7 @@ namespace ventral {
 
 Pictures PicturesOf(const std::vector<Shot>& shots);
 
-// `sweep` is that of Motion.
-Location LocateInShots(const std::vector<Shot>& shots, bool video, const cv::Mat& sweep,
+Location LocateInShots(const std::vector<Shot>& shots, bool video, const Motion& motion,
                        const EnrollmentOptions& options);
 
 // `rough` has a mask of that kind for each shot, which only those without a box need. A shot in

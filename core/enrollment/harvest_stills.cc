@@ -52,11 +52,11 @@ Location LocateInStills(const std::vector<Shot>& shots, const EnrollmentOptions&
       std::ranges::any_of(shots, [](const Shot& shot) { return !shot.marks.empty(); });
   const bool one_size =
       std::ranges::all_of(shots, [&](const Shot& shot) { return shot.size == shots[0].size; });
-  const cv::Mat sweep = !marked && one_size && shots.size() >= kMinStillsFromOneSpot
-                            ? FindMotion(PicturesOf(shots)).sweep
-                            : cv::Mat();
-  Location location = LocateInShots(shots, false, sweep, options);
-  if (marked || !sweep.empty()) return location;
+  const Motion motion = !marked && one_size && shots.size() >= kMinStillsFromOneSpot
+                            ? FindMotion(PicturesOf(shots))
+                            : Motion();
+  Location location = LocateInShots(shots, false, motion, options);
+  if (marked || !motion.sweep.empty()) return location;
   if (shots.size() == 1) {
     harvest.advice.emplace_back(
         "In a lone still with a busy background, the object was taken to be the thing in the "

@@ -20,10 +20,11 @@ constexpr int kLeastShots = 48;  // A turn needs about as many to be measured.
 constexpr int kMinFrameSide = 32;  // Pixels of a picture; tracking needs as many.
 constexpr int kEdgeLevels = 16;    // The local contrast that counts as an edge.
 constexpr int kBlurRadius = 6;     // An edge is in focus when, of its rise over this many pixels,
-constexpr double kAbruptShare = 0.42;    // this share comes within one.
-constexpr double kMinEdgeShare = 0.002;  // Of a picture: the outline of a small, plain object.
-constexpr double kMinFoundShare = 0.3;   // Of the frames. Less is someone walking past.
-constexpr double kWellFoundShare = 0.6;  // Below this the user hears about it.
+constexpr double kAbruptShare = 0.42;     // this share comes within one.
+constexpr double kMinEdgeShare = 0.002;   // Of a picture: the outline of a small, plain object.
+constexpr double kMinFoundShare = 0.3;    // Of the frames. Less is someone walking past.
+constexpr double kWellFoundShare = 0.6;   // Below this the user hears about it.
+constexpr double kTurnFoundShare = 0.75;  // With more gaps, the turn is not to be trusted.
 constexpr float kMinVideoDistinctness = 0.05F;
 
 [[noreturn]] void RefuseVideo(const EnrollmentInput& video, const std::string& cause) {
@@ -62,7 +63,7 @@ Location LocateInVideo(const EnrollmentInput& video, const std::vector<Shot>& sh
   CheckVisible(video, pictures);
   const Motion motion = marked ? Motion() : FindMotion(pictures);
   if (!motion.any) RefuseAsEmpty(video);
-  Location location = LocateInShots(shots, true, motion.sweep, options);
+  Location location = LocateInShots(shots, true, motion, options);
   if (!marked && motion.sweep.empty() && location.distinctness < kMinVideoDistinctness)
     RefuseAsEmpty(video);
   return location;
@@ -105,7 +106,7 @@ Harvest HarvestVideo(const std::vector<EnrollmentInput>& inputs, const Enrollmen
                              std::to_string(cvRound(100 * found)) + "% of " + video.path.string() +
                              ". Keep all of it in the frame, and move it slowly.");
   }
-  PlaceInTurn(harvest, footage.step);
+  if (found >= kTurnFoundShare) PlaceInTurn(harvest, footage.step);
   return harvest;
 }
 

@@ -92,6 +92,8 @@ cv::Point PatchAt(cv::Point point, cv::Size grid) {
 Clues GatherClues(const Sightings& sightings, const cv::Mat1f& unrelated) {
   const size_t count = sightings.patches.size();
   const bool marked = sightings.marked();
+  // The rim of a sweep shows the scene most of the time, and its middle the object.
+  const cv::Mat depth = sightings.motion.sweep.empty() ? cv::Mat() : Depth(sightings.motion.sweep);
   Clues clues{Maps(count), Maps(count), Maps(count), Maps(count)};
   ParallelFor(count, [&](size_t i) {
     const cv::Mat1f& person = sightings.patches[i].person;
@@ -109,12 +111,15 @@ Clues GatherClues(const Sightings& sightings, const cv::Mat1f& unrelated) {
       return;
     }
 
-    if (sightings.sweep.empty()) {
+    if (sightings.motion.sweep.empty()) {
       cv::blur(cv::max(clues.shared[i], 0).mul(1 - person), object, {3, 3});
       cv::pow(object.mul(prior), 2, object);
     } else {
-      const cv::Mat1f swept = AsWeights(sightings.sweep, grid);
-      object = swept.mul(prior).mul(1 - person);
+      const cv::Mat1f swept = AsWeights(sightings.motion.sweep, grid);
+      object = Resize(depth.mul(depth), grid)
+                   .mul(prior)
+                   .mul(1 - person)
+                   .mul(AsWeights(~sightings.motion.vacated[i], grid));
       background += 1 - swept;
       prior = prior.mul(swept + kUnsweptShare);
     }

@@ -5,6 +5,7 @@
 
 #include "core/enrollment/segment/discriminant.h"
 #include "core/enrollment/segment/marks.h"
+#include "core/enrollment/segment/motion.h"
 
 namespace ventral {
 
@@ -13,7 +14,7 @@ struct Sightings {
   std::vector<Patches> patches;
   std::vector<Marks> marks;  // In a picture of kMarksSize.
   bool video = false;
-  cv::Mat sweep;  // See Motion.
+  Motion motion;
 
   [[nodiscard]] bool marked() const;
 };

@@ -154,10 +154,9 @@ cv::Mat1f Cohesions(const Patches& picture, size_t at, const std::vector<Guess>&
   return cohesions;
 }
 
-float MeanShared(const Guess& guess, const Clues& clues) {
+float MeanOver(const Guess& guess, const Maps& maps) {
   double sum = 0;
-  for (size_t i = 0; i < guess.blobs.size(); ++i)
-    sum += cv::mean(clues.shared[i], guess.blobs[i])[0];
+  for (size_t i = 0; i < guess.blobs.size(); ++i) sum += cv::mean(maps[i], guess.blobs[i])[0];
   return sum / guess.blobs.size();
 }
 
@@ -206,7 +205,11 @@ void Discount(const std::vector<float>& supports, float enough, std::vector<floa
 
 Location Locate(Sightings sightings, const cv::Mat1f& unrelated) {
   const size_t count = sightings.patches.size();
-  if (MarksAPerson(sightings)) {
+  const cv::Mat& sweep = sightings.motion.sweep;
+  const bool on_turntable =
+      !sweep.empty() && cv::countNonZero(sweep & BorderBand(sweep.size(), 2)) == 0;
+  const bool may_be_held = !on_turntable && !MarksAPerson(sightings);
+  if (!may_be_held) {
     for (Patches& patches : sightings.patches) patches.person = 0.0F;
   }
   const Clues clues = GatherClues(sightings, unrelated);
@@ -226,12 +229,24 @@ Location Locate(Sightings sightings, const cv::Mat1f& unrelated) {
   }
   if (std::ranges::none_of(sightings.marks,
                            [](const Marks& marks) { return marks.box.has_value(); })) {
-    for (size_t i = 0; i < guesses.size(); ++i) supports[i] *= MeanShared(guesses[i], clues);
+    for (size_t i = 0; i < guesses.size(); ++i) supports[i] *= MeanOver(guesses[i], clues.shared);
     Discount(supports, kWellShared, merits);
+  }
+  if (!sightings.motion.sweep.empty()) {
+    const cv::Mat hull = FillHull(sweep);
+    Maps swept;
+    for (const cv::Mat& vacated : sightings.motion.vacated)
+      swept.push_back(AsWeights(hull & ~vacated, sightings.patches[0].grid()));
+    // Only mildly, as the plain part of a turning cup changes nothing.
+    for (size_t i = 0; i < guesses.size(); ++i) merits[i] *= std::sqrt(MeanOver(guesses[i], swept));
   }
   const size_t best = std::ranges::max_element(merits) - merits.begin();
 
-  Location location{{}, guesses[best].priors, merits[best] * supports[best]};
+  Location location{{},
+                    guesses[best].priors,
+                    merits[best] * supports[best],
+                    sightings.motion.vacated,
+                    may_be_held};
   for (size_t i = 0; i < count; ++i) location.masks.push_back(RoughMask(guesses[best], i));
   return location;
 }

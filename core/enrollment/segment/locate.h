@@ -10,6 +10,8 @@ struct Location {
   Maps priors;  // Where in each the object is expected, whatever it looks like.
   // From 0 to 1: how far it is one thing that all the pictures show, and their borders do not.
   float distinctness = 0;
+  Masks vacated = {};       // As in Motion.
+  bool may_be_held = true;  // If not, what looks like skin is the object's own.
 };
 
 // Finds the object as a whole in each picture. Many guesses are made, from its most peculiar part

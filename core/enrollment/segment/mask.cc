@@ -94,6 +94,13 @@ cv::Mat BoxMask(cv::Size size, cv::Rect box) {
   return mask;
 }
 
+cv::Mat Depth(const cv::Mat& mask) {
+  cv::Mat depth;
+  cv::distanceTransform(mask & ~BorderBand(mask.size(), 1), depth, cv::DIST_L2, 3);
+  cv::normalize(depth, depth, 1, 0, cv::NORM_INF);
+  return depth;
+}
+
 cv::Mat BorderBand(cv::Size size, int width) {
   return ~BoxMask(size, {width, width, size.width - 2 * width, size.height - 2 * width});
 }

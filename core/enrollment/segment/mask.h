@@ -25,6 +25,9 @@ cv::Mat PartsThatMeet(const cv::Mat& mask, const cv::Mat& other);
 
 cv::Mat BoxMask(cv::Size size, cv::Rect box);
 
+// CV_32FC1: 0 outside the mask, and 1 where it is deepest.
+cv::Mat Depth(const cv::Mat& mask);
+
 // A band of `width` pixels along the edges of the picture.
 cv::Mat BorderBand(cv::Size size, int width);
 

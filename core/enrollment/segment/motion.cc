@@ -11,10 +11,10 @@ namespace {
 
 constexpr int kMotionSide = 320;  // Pixels.
 constexpr size_t kKeyPictures = 12;
-constexpr double kMaxShake = 0.1;        // Of the picture's side.
-constexpr double kMinSteadyShare = 0.8;  // Of the pictures.
-constexpr double kMinMoving = 0.004;     // Of the picture's area; less is flicker.
-constexpr double kMaxSweep = 0.8;        // More, and the whole scene changes.
+constexpr double kMaxShake = 0.1;       // Of the picture's side.
+constexpr double kMaxStrayShare = 0.2;  // Of the pictures.
+constexpr double kMinMoving = 0.004;    // Of the picture's area; less is flicker.
+constexpr double kMaxSweep = 0.8;       // More, and the whole scene changes.
 
 // What a difference between aligned pictures must pass, in levels and as a share of the contrast.
 struct Tolerance {
@@ -35,22 +35,62 @@ cv::Mat Changed(const cv::Mat& picture, const cv::Mat& aligned, Tolerance tolera
   return changed;
 }
 
-// Nothing if the camera did not stand still.
-std::optional<cv::Mat> FindSweep(const Pictures& keys) {
-  const cv::Mat& reference = keys[keys.size() / 2];
+// The pictures as if taken from one spot at one exposure. Nothing if the camera did not stand
+// still.
+std::optional<Pictures> Steady(const Pictures& pictures) {
+  const cv::Mat& reference = pictures[pictures.size() / 2];
   const Landmarks landmarks(reference);
-  cv::Mat changes = cv::Mat::zeros(reference.size(), CV_8UC1);
-  size_t steady = 0;
-  for (const cv::Mat& key : keys) {
-    const std::optional<cv::Matx33d> motion = landmarks.Locate(key);
-    if (!motion || Travel(*motion, key.size()) > kMaxShake) continue;
-    ++steady;
-    changes += Changed(reference, AlignTo(reference, key, *motion), kWhenStill) / 255;
+  Pictures steadied(pictures.size(), reference);
+  size_t strays = 0;
+  for (size_t i = 0; i < pictures.size(); ++i) {
+    const std::optional<cv::Matx33d> motion = landmarks.Locate(pictures[i]);
+    if (motion && Travel(*motion, reference.size()) <= kMaxShake) {
+      steadied[i] = AlignTo(reference, pictures[i], *motion);
+    } else if (++strays > kMaxStrayShare * pictures.size()) {
+      return std::nullopt;
+    }
   }
-  if (steady < kMinSteadyShare * keys.size()) return std::nullopt;
-  constexpr int kGap = 4;  // Pixels, each way, between changes that belong together.
-  const int damaged_frames = keys.size() > kKeyPictures / 2 ? 1 : 0;
-  return FillHoles(Shrink(Grow(changes > damaged_frames, kGap), kGap));
+  return steadied;
+}
+
+// The empty scene, wherever it ever shows: what comes back unchanged most often. A turning object
+// may hide a place for longer, but does not stay the same.
+cv::Mat EmptyScene(const Pictures& pictures) {
+  constexpr int kSameLevels = 10;
+  const std::vector<size_t> keys = SpreadIndices(pictures.size(), kKeyPictures);
+  cv::Mat scene = pictures[keys[0]].clone();
+  cv::Mat most = cv::Mat::zeros(scene.size(), CV_8UC1);
+  for (const size_t i : keys) {
+    cv::Mat matches = cv::Mat::zeros(scene.size(), CV_8UC1);
+    for (const size_t j : keys)
+      matches += (ColorDifference(pictures[i], pictures[j]) < kSameLevels) / kKeyPictures;
+    cv::blur(matches, matches, {9, 9});
+    pictures[i].copyTo(scene, matches > most);
+    most = cv::max(most, matches);
+  }
+  return scene;
+}
+
+Motion CompareWithScene(const Pictures& steadied) {
+  constexpr int kGap = 4;             // Pixels, each way, between changes that belong together.
+  constexpr double kCoreDepth = 0.7;  // From here inward, a turning object mostly hides the scene.
+  const auto close = [](const cv::Mat& mask) { return FillHoles(Shrink(Grow(mask, kGap), kGap)); };
+  const cv::Mat scene = EmptyScene(steadied);
+  Masks changed;
+  cv::Mat changes = cv::Mat::zeros(scene.size(), CV_8UC1);
+  for (const cv::Mat& picture : steadied)
+    changes += changed.emplace_back(Changed(scene, picture, kWhenStill)) / 255;
+  const int damaged_frames = steadied.size() > kKeyPictures / 2 ? 1 : 0;
+  Motion motion{true, close(changes > damaged_frames)};
+  const double share = Coverage(motion.sweep);
+  if (share < kMinMoving || share > kMaxSweep) return {share >= kMinMoving};
+
+  // A plain cup looks the same as it turns, and so passes for the scene.
+  const bool scene_is_empty =
+      2 * cv::mean(changes, Depth(motion.sweep) > kCoreDepth)[0] > steadied.size();
+  for (const cv::Mat& mask : changed)
+    motion.vacated.push_back(motion.sweep & ~Grow(close(mask), 1) & (scene_is_empty ? 255 : 0));
+  return motion;
 }
 
 // The share of a picture that does not move with the scene.
@@ -64,22 +104,17 @@ double Parallax(const cv::Mat& picture, const cv::Mat& later) {
 }  // namespace
 
 Motion FindMotion(const Pictures& pictures) {
-  Pictures keys;
-  const std::vector<size_t> chosen = SpreadIndices(pictures.size(), kKeyPictures);
-  for (const size_t i : chosen) keys.push_back(FitWithin(pictures[i], kMotionSide));
-  if (const std::optional<cv::Mat> sweep = FindSweep(keys)) {
-    const double share = Coverage(*sweep);
-    return {share >= kMinMoving, share >= kMinMoving && share <= kMaxSweep ? *sweep : cv::Mat()};
-  }
+  Pictures small;
+  for (const cv::Mat& picture : pictures) small.push_back(FitWithin(picture, kMotionSide).clone());
+  if (const std::optional<Pictures> steadied = Steady(small)) return CompareWithScene(*steadied);
   constexpr size_t kParallaxGap = 2;  // Pictures.
   std::vector<double> shares;
-  for (size_t k = 0; k < keys.size(); ++k) {
-    const size_t other = chosen[k] >= kParallaxGap
-                             ? chosen[k] - kParallaxGap
-                             : std::min(chosen[k] + kParallaxGap, pictures.size() - 1);
-    shares.push_back(Parallax(keys[k], FitWithin(pictures[other], kMotionSide)));
+  for (const size_t i : SpreadIndices(small.size(), kKeyPictures)) {
+    shares.push_back(Parallax(
+        small[i], small[i >= kParallaxGap ? i - kParallaxGap
+                                          : std::min(i + kParallaxGap, small.size() - 1)]));
   }
-  return {Median(shares) >= kMinMoving / 2, {}};
+  return {Median(shares) >= kMinMoving / 2};
 }
 
 }  // namespace ventral

@@ -2,6 +2,7 @@
 
 #include <opencv2/core/mat.hpp>
 
+#include "core/enrollment/segment/mask.h"
 #include "core/enrollment/segment/picture.h"
 
 namespace ventral {
@@ -9,7 +10,9 @@ namespace ventral {
 // What moves against the scene.
 struct Motion {
   bool any = true;  // Not in a pan over a room, nor where all stands still.
-  cv::Mat sweep;    // Before a still camera, a mask of all places where it does. Otherwise empty.
+  // These are empty unless the camera stands still.
+  cv::Mat sweep = {};  // A mask of all places where anything does.
+  Masks vacated = {};  // In each picture, the part of that which surely shows the empty scene.
 };
 
 // Takes pictures of one size, in their order.

@@ -30,7 +30,8 @@ constexpr float kPatchEvidence = 4.5;  // For a score of 1 more.
 constexpr float kColorShare = 0.7F;
 // A patch that is half object scores as all object, so near the rim the colors must decide.
 constexpr float kRimEvidence = 0.5F;
-constexpr float kEvidenceByDepth = 1.2F;  // For each patch further in.
+constexpr float kEvidenceByDepth = 1.2F;   // For each patch further in.
+constexpr float kVacatedEvidence = -1.5F;  // For what looks like the empty scene.
 // Before a plain backdrop, the patches can outweigh a likeness to it, but no clear difference.
 constexpr float kMostPatchEvidence = 1.5F;
 constexpr float kBackdropShare = 1.4F;
@@ -45,7 +46,8 @@ cv::Mat1f HolderMap(const CloseUp& close_up, const Patches& patches) {
   const cv::Mat& rough = close_up.rough;
   const bool printed =
       close_up.kind == kNoBackdrop && Coverage(rough(cv::boundingRect(rough))) > kRectangular;
-  if (printed || cv::mean(patches.person, ResizeMask(rough, grid))[0] > kMostlyPerson)
+  if (!close_up.may_be_held || printed ||
+      cv::mean(patches.person, ResizeMask(rough, grid))[0] > kMostlyPerson)
     return {grid, 0.0F};
   return AsWeights(PartsThatMeet(patches.person > 0.5, BorderBand(grid, 1)), grid);
 }
@@ -54,6 +56,7 @@ Maps ScoreCloseUps(std::span<const CloseUp> close_ups, const std::vector<Patches
                    const Maps& holders) {
   constexpr float kAnywhere = 0.02F;
   Maps outside;
+  Maps empty_scene;
   Maps object;
   Maps background;
   for (size_t i = 0; i < patches.size(); ++i) {
@@ -68,8 +71,11 @@ Maps ScoreCloseUps(std::span<const CloseUp> close_ups, const std::vector<Patches
     if (close_ups[i].kind == kBox) Centrality(box.size(), 2).copyTo(seed(box));
     if (plain && !close_ups[i].prior.empty())
       seed = seed.mul(cv::min(cv::max(Resize(close_ups[i].prior, seed.size()), kAnywhere), 1));
-    object.push_back(Resize(seed, grid).mul(1 - holders[i]));
-    background.push_back(outside[i] + kAnywhere);
+    const cv::Mat& vacated = close_ups[i].vacated;
+    empty_scene.push_back(vacated.empty() ? cv::Mat1f(grid, 0.0F)
+                                          : cv::Mat1f(AsWeights(vacated, grid)));
+    object.push_back(Resize(seed, grid).mul(1 - holders[i]).mul(1 - empty_scene[i]));
+    background.push_back(outside[i] + empty_scene[i] + kAnywhere);
   }
   const Discriminant discriminant(patches);
   for (int round = 1;; ++round) {
@@ -78,8 +84,8 @@ Maps ScoreCloseUps(std::span<const CloseUp> close_ups, const std::vector<Patches
     if (round == kOutlineRounds) return scores;
     for (size_t i = 0; i < scores.size(); ++i) {
       const cv::Mat vote = cv::max(cv::min((scores[i] - kDivide) * kSurety, 1), -1);
-      object[i] = cv::max(vote, 0).mul(1 - outside[i]);
-      background[i] = cv::max(cv::Mat(-vote), cv::Mat(outside[i]));
+      object[i] = cv::max(vote, 0).mul(1 - outside[i]).mul(1 - empty_scene[i]);
+      background[i] = cv::max(cv::Mat(-vote), cv::Mat(outside[i])) + empty_scene[i];
     }
   }
 }
@@ -110,6 +116,7 @@ cv::Mat CutOutline(const CloseUp& close_up, const cv::Mat1f& scores, const cv::M
     return FillHoles(LargeParts(CutAlongEdges(bgr, evidence, kCutSmoothness), kLeastPart));
   }
 
+  if (!close_up.vacated.empty()) evidence += kVacatedEvidence * AsWeights(close_up.vacated, size);
   cv::Mat mask = evidence > 0;
   for (int round = 0; round < kCutRounds; ++round) {
     // Colors count fully from one patch inside the outline, and half of one outside.

@@ -21,6 +21,8 @@ struct CloseUp {
   // Of any size. For a blob, it chooses among separate things. On a backdrop, it is the log odds
   // of anything else.
   cv::Mat1f prior = {};
+  cv::Mat vacated = {};  // As in Motion, of any size.
+  bool may_be_held = true;
 };
 
 // The object's mask in each close-up, at any size, without whoever holds it. The patches say what
