@@ -20,6 +20,9 @@ struct Hint {
   cv::Mat mask = {};  // With a box: the object exactly, stretched over it. CV_8UC1, 255 on it.
 };
 
+// Of one input. Each marked frame is held, and read by the network.
+inline constexpr size_t kMaxHints = 128;
+
 // A video, a still or a folder of them, showing one object.
 struct EnrollmentInput {
   std::filesystem::path path;

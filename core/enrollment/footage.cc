@@ -50,6 +50,10 @@ std::multimap<int64_t, Hint> HintsByFrame(const std::vector<EnrollmentInput>& in
   for (int64_t i = 0; i < std::ssize(inputs); ++i) {
     for (const Hint& hint : HintsOf(inputs[i])) hints.emplace(i + hint.frame, hint);
   }
+  if (hints.size() > kMaxHints) {
+    throw Error(Error::Code::kResourceExhausted, inputs[0].path.string() + ": a video can have " +
+                                                     std::to_string(kMaxHints) + " hints at most");
+  }
   return hints;
 }
 

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.h"
+#include "core/base/numeric/quantile.h"
 #include "core/enrollment/cutting.h"
 #include "core/enrollment/footage.h"
 #include "core/enrollment/harvest.h"
@@ -57,6 +58,23 @@ void CheckVisible(const EnrollmentInput& video, const Pictures& pictures) {
               "object in the middle of the frame, or give a box or a point on it.");
 }
 
+// In a pan too fast to be followed, one thing after another drifts through the frame.
+bool Drifts(const Masks& masks) {
+  constexpr double kMostDrift = 0.025;  // Of the frame, from one shot to the next.
+  std::vector<double> across;
+  std::vector<double> down;
+  for (size_t i = 1; i < masks.size(); ++i) {
+    const cv::Moments before = cv::moments(masks[i - 1]);
+    const cv::Moments after = cv::moments(masks[i]);
+    if (before.m00 == 0 || after.m00 == 0) continue;
+    across.push_back((after.m10 / after.m00 - before.m10 / before.m00) / masks[i].cols);
+    down.push_back((after.m01 / after.m00 - before.m01 / before.m00) / masks[i].rows);
+  }
+  // An object that crosses the frame once is none of those.
+  return !across.empty() &&
+         std::hypot(Median(across), Median(down)) > std::max(kMostDrift, 1.0 / across.size());
+}
+
 Location LocateInVideo(const EnrollmentInput& video, const std::vector<Shot>& shots, bool marked,
                        const EnrollmentOptions& options) {
   const Pictures pictures = PicturesOf(shots);
@@ -64,7 +82,8 @@ Location LocateInVideo(const EnrollmentInput& video, const std::vector<Shot>& sh
   const Motion motion = marked ? Motion() : FindMotion(pictures);
   if (!motion.any) RefuseAsEmpty(video);
   Location location = LocateInShots(shots, true, motion, options);
-  if (!marked && motion.sweep.empty() && location.distinctness < kMinVideoDistinctness)
+  if (!marked && motion.sweep.empty() &&
+      (location.distinctness < kMinVideoDistinctness || Drifts(location.masks)))
     RefuseAsEmpty(video);
   return location;
 }

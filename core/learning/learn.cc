@@ -18,7 +18,7 @@ constexpr int kReadoutObjects = 24'000;
 constexpr int kReadoutSteps = 5000;
 constexpr int kVocabularyScenes = 2000;
 constexpr int kFirstGalleries = 2;
-constexpr int kGalleries = 40;
+constexpr int kGalleries = 48;
 constexpr int kScenesPerGallery = 150;
 
 }  // namespace

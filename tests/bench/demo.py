@@ -1,6 +1,6 @@
 """The demo's two videos, as `./run demo` cut them: is each object found, and nothing else?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import cv2
@@ -14,6 +14,11 @@ LEAST_HIT_RATE = 0.9
 SKIN_REDNESS = 20  # Levels.
 MOST_SKIN = 0.05
 LEAST_OVERLAP = 0.5  # Intersection over union, for a box to be on the object.
+
+
+def is_on(detection: Json, reference: Sequence[int]) -> bool:
+    box = [detection["box"][side] for side in ("x", "y", "width", "height")]
+    return overlap(box, reference) >= LEAST_OVERLAP
 
 
 def whole_video(label: str) -> list[Path]:
@@ -32,8 +37,7 @@ def measure_unseen(server: Server, label: str) -> Iterator[Figure]:
     for frame, result in zip(read_frames(video), results, strict=True):
         reference = cv2.boundingRect(outline(label, frame))
         found = result["detections"]
-        boxes = [list(d["box"].values()) for d in found if d["label"] == label]
-        hits += any(overlap(box, reference) >= LEAST_OVERLAP for box in boxes)
+        hits += any(d["label"] == label and is_on(d, reference) for d in found)
         wrong += any(d["label"] != label for d in found)
     yield Figure(f"demo: share of unseen {label} frames hit", hits / len(results), LEAST_HIT_RATE)
     yield Figure(f"demo: {label} frames that name the other", wrong, at_most=0)

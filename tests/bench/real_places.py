@@ -71,7 +71,7 @@ def measure_belongings(data: Path) -> Iterator[Figure]:
     with empty_gallery() as gallery:
         gallery.train("import", "--boxes-only", data / "belongings/enroll.json")
         yield Figure("belongings: median mask IoU", mask_overlap(gallery, data), 0.80)
-        yield from figures("belongings", gallery.evaluate("belongings", truth), 0.72, 0.95)
+        yield from figures("belongings", gallery.evaluate("belongings", truth), 0.80, 0.95)
         gray = gallery.evaluate("belongings-gray", in_gray(truth, gallery.scratch))
         yield Figure("belongings: recall in gray", gray["recall"], 0.50)
         yield Figure("belongings: precision in gray", gray["precision"])
@@ -83,7 +83,7 @@ def measure_drinks(data: Path) -> Iterator[Figure]:
     with empty_gallery() as gallery:
         gallery.train("import", data / "drinks/enroll.json")
         usual = gallery.evaluate("drinks", truth)
-        yield from figures("drinks", usual, 0.75, 0.95)
+        yield from figures("drinks", usual, 0.78, 0.95)
         small = gallery.evaluate("drinks-small", truth, f"--min-size={SMALLER_MIN_SIZE}")
         title = f"drinks: recall with --min-size {SMALLER_MIN_SIZE}"
         yield Figure(title, small["recall"], usual["recall"])

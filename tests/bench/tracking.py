@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 from cv2.typing import Rect
 
-from demo import CLIPS, LEAST_OVERLAP, overlap
+from demo import CLIPS, is_on
 from demo_reference import outline, read_frames
 from handheld import BOXES, cut
 from harness import Figure, Json, Server, serve
@@ -19,8 +19,7 @@ def compare(server: Server, label: str, video: Path, truth: dict[int, Rect]) -> 
         found = alarms = 0
         for number, result in enumerate(results):
             hit = any(
-                d["label"] == label
-                and (number not in truth or overlap(d["box"], truth[number]) >= LEAST_OVERLAP)
+                d["label"] == label and (number not in truth or is_on(d, truth[number]))
                 for d in result["detections"]
             )
             found += hit

@@ -11,7 +11,7 @@ from protocols import overlap, turntable_samples, write_coco
 LEAST_RECALL = 0.80
 LEAST_PRECISION = 0.95
 MOST_ROOMS_WITH_A_DETECTION = 2
-MOST_STRANGERS_WITH_A_DETECTION = 6
+MOST_STRANGERS_WITH_A_DETECTION = 2
 LEAST_GOOD_CUT_OUTS = 38
 GOOD_OVERLAP = 0.8
 MOST_TURN_ERROR = 30  # Degrees, between two views. Each video is one turn.

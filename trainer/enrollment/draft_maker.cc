@@ -16,7 +16,6 @@ namespace {
 
 // Cutting out takes most of an enrollment's time, and so most of its progress.
 constexpr double kCutOutShare = 0.85;
-constexpr size_t kMaxHints = 128;  // Of a file. Each marked frame is held, and read by the network.
 
 void ReportProgress(const Upload& upload, std::string_view stage, double fraction) {
   if (!upload.on_progress) return;

@@ -32,7 +32,7 @@ class Hint:
 class Marked:
     """One input of an enrollment, with hints of its own."""
 
-    input: Picture
+    input: "Picture"
     _: KW_ONLY
     hints: Sequence[Hint]
 

@@ -92,7 +92,7 @@ class Upload:
     def __init__(
         self,
         label: str,
-        *inputs: Picture | Marked,
+        *inputs: "Picture | Marked",
         color: Color | None = None,
         camera: str | None = None,
         seconds: float | None = None,

@@ -14,8 +14,8 @@ struct Location {
   bool may_be_held = true;  // If not, what looks like skin is the object's own.
 };
 
-// Finds the object as a whole in each picture. Many guesses are made, from its most peculiar part
-// to all that resembles it, and the one that is most like one thing is taken.
+// Finds the object as a whole in each picture. Of many guesses, it takes the one that is most like
+// one thing.
 Location Locate(Sightings sightings, const cv::Mat1f& unrelated);
 
 }  // namespace ventral

@@ -20,6 +20,7 @@ constexpr float kBackdropSmoothness = 5;
 constexpr float kMaxBackdropEvidence = 4;
 // For what could be a shadow: enough within a sharp outline, and not within a soft one.
 constexpr float kSoftShadowEvidence = 0.15;
+constexpr float kStepSmoothness = 2;
 constexpr int kFaintLevels = 16;  // Larger steps would drown a faint outline.
 
 // Uneven light is taken to be a quadratic in the position.
@@ -65,6 +66,15 @@ bool CouldBeShadow(const cv::Vec3f& seen, const cv::Vec3f& lit) {
   const float lit_power = lit.dot(lit);
   return along < lit_power && along > kDeepestShadow * lit_power &&
          along * along > (1 - kHueTolerance * kHueTolerance) * seen.dot(seen) * lit_power;
+}
+
+// A picture of only the steps in a difference. A shadow's slope has none.
+cv::Mat Steps(const cv::Mat& difference) {
+  cv::Mat steps;
+  cv::blur(difference, steps, {5, 5});
+  cv::addWeighted(difference, 2, steps, -2, kFaintLevels, steps);
+  cv::cvtColor(cv::min(steps, 2 * kFaintLevels), steps, cv::COLOR_GRAY2BGR);
+  return steps;
 }
 
 // How unequally the channels differ, in levels.
@@ -116,19 +126,14 @@ std::optional<OffBackdrop> CompareWithBackdrop(const cv::Mat& picture) {
       if (CouldBeShadow(seen, backdrop(y, x))) shadows(y, x) = 255;
     }
   }
-  constexpr double kLeastPart = 0.05;  // Smaller ones are crumbs.
-  const cv::Mat mask =
-      FillHoles(LargeParts(CutAlongEdges(picture, evidence, kBackdropSmoothness), kLeastPart));
   const cv::Mat doubtful = shadows & (evidence > kSoftShadowEvidence);
   evidence.setTo(kSoftShadowEvidence, doubtful);
-  // Only the steps of the difference: a shadow's slope has none.
-  cv::Mat steps;
-  cv::blur(difference, steps, {5, 5});
-  cv::addWeighted(difference, 2, steps, -2, kFaintLevels, steps);
-  cv::cvtColor(cv::min(steps, 2 * kFaintLevels), steps, cv::COLOR_GRAY2BGR);
   evidence.setTo(kMaxBackdropEvidence / 2,
-                 doubtful & CutAlongEdges(steps, evidence, kBackdropSmoothness));
-  return OffBackdrop{evidence, mask};
+                 doubtful & CutAlongEdges(Steps(difference), evidence, kStepSmoothness));
+  constexpr double kLeastPart = 0.05;  // Smaller ones are crumbs.
+  return OffBackdrop{
+      evidence,
+      FillHoles(LargeParts(CutAlongEdges(picture, evidence, kBackdropSmoothness), kLeastPart))};
 }
 
 }  // namespace ventral

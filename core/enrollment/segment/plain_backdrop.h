@@ -8,7 +8,7 @@ namespace ventral {
 // What differs from a plain backdrop.
 struct OffBackdrop {
   cv::Mat1f log_odds;  // Hardly above 0 for what could be a soft shadow.
-  cv::Mat mask;        // With those shadows.
+  cv::Mat mask;
 };
 
 // Nothing unless most of the picture's edge shows one plain backdrop, lit evenly or not.

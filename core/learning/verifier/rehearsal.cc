@@ -26,13 +26,16 @@ constexpr float kStrangerWeight = 0.8F;
 constexpr float kLookAlikeWeight = 0.03F;  // For each thing in the gallery.
 // Where two flavors of a thing are enrolled, there are others. This many of its turns are theirs.
 constexpr float kOtherFlavorShare = 0.4F;
-constexpr float kUprightShare = 0.9F;
-constexpr float kGraySceneShare = 0.1F;
+constexpr float kUprightShare = 0.85F;
+constexpr float kGraySceneShare = 0.2F;
 constexpr float kEnrolledLookAlikeShare = 0.2F;
 constexpr float kSmallSceneShare = 0.2F;  // At half the usual size.
 constexpr float kRightOverlap = 0.5F;
 constexpr float kWrongOverlap = 0.3F;  // Between the two, a box teaches nothing.
 constexpr float kHiddenShare = 0.25F;
+// A staged scene is full of things, to save time. Most real frames hold none of the enrolled ones.
+constexpr float kClutterWeight = 2;
+constexpr float kSlack = 1;
 const cv::Size kFrame(640, 480);
 
 std::shared_ptr<const KnownObject> Learn(const RealtimeModel& model, const Subject& subject,
@@ -95,16 +98,19 @@ void RehearseSearch(const TrainingSet& training_set,
   Spoil(scene, random);
   if (random.Chance(kGraySceneShare)) scene = WithoutColor(scene);
   const RealtimeAnalysis seen = Prepare(*index, scene, Query::Task::kRecognize);
-  for (const Match& match : FindMatches(Examiner(*index, seen.picture()), seen.ReadOut())) {
+  for (const Match& match : FindMatches(Examiner(*index, seen.picture(), kSlack), seen.ReadOut())) {
     for (size_t look = 0; look < match.judgments.size(); ++look) {
       const auto& [found, measurements] = match.judgments[look];
       const cv::Rect2f in_scene(found.tl() * reduction, found.br() * reduction);
       double overlap = 0;
+      bool clutter = true;
       for (const auto& [thing, box] : truth) {
         if (thing == match.object) overlap = std::max<double>(overlap, Overlap(box, in_scene));
+        clutter = clutter && Overlap(box, in_scene) <= kWrongOverlap;
       }
       if (overlap >= kRightOverlap || overlap <= kWrongOverlap)
-        outcomes.looks[look].push_back({measurements, overlap >= kRightOverlap});
+        outcomes.looks[look].push_back(
+            {measurements, overlap >= kRightOverlap, clutter ? kClutterWeight : 1});
     }
   }
 }

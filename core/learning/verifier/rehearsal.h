@@ -14,6 +14,7 @@ namespace ventral {
 struct Outcome {
   std::vector<float> measurements;
   bool right = false;
+  float weight = 1;  // How many such cases it stands for.
 };
 
 struct Outcomes {

@@ -10,7 +10,8 @@ namespace ventral {
 namespace {
 
 constexpr std::array kViewCounts{1, 2, 4, 4, 6, 8, 16, 32};
-constexpr float kStepDegrees = 45;  // Between views, at most.
+constexpr float kStepDegrees = 55;  // Between views, at most.
+constexpr int kMostSnapshots = 6;  // So few views are each from another height, and in other light.
 constexpr float kSlenderShare = 0.35F;
 constexpr float kGlossyShare = 0.4F;
 constexpr float kColorlessShare = 0.15F;
@@ -99,8 +100,9 @@ std::vector<CutOut> Subject::Enroll(Random& random) const {
   std::vector<CutOut> views;
   for (int i = 0; i < views_; ++i) {
     const float turn = first_degrees_ + SpanDegrees() * (i + 0.5F) / views_;
-    CutOut& view = views.emplace_back(
-        CutImperfectly(*training_set_, Finish(thing_.View(turn), random), random));
+    const CutOut seen =
+        views_ > kMostSnapshots ? Finish(thing_.View(turn), random) : Photograph(turn, random);
+    CutOut& view = views.emplace_back(CutImperfectly(*training_set_, seen, random));
     const cv::Size size(cvCeil(view.bgr.cols * scale), cvCeil(view.bgr.rows * scale));
     for (cv::Mat* plane : {&view.bgr, &view.mask})
       cv::resize(*plane, *plane, size, 0, 0, cv::INTER_AREA);
@@ -109,7 +111,10 @@ std::vector<CutOut> Subject::Enroll(Random& random) const {
 }
 
 CutOut Subject::Show(Random& random) const {
-  const float turn = first_degrees_ + random.Between(0, SpanDegrees());
+  return Photograph(first_degrees_ + random.Between(0, SpanDegrees()), random);
+}
+
+CutOut Subject::Photograph(float turn, Random& random) const {
   const float raise = random.Normal(kRaiseDegrees);
   CutOut view = Finish(thing_.View(turn, raise, random.Normal(kLightSwingDegrees)), random);
   view.bgr = Develop(view.bgr, random);

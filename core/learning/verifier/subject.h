@@ -22,6 +22,7 @@ class Subject {
 
  private:
   [[nodiscard]] float SpanDegrees() const;
+  [[nodiscard]] CutOut Photograph(float turn, Random& random) const;
   [[nodiscard]] CutOut Finish(const CutOut& view, Random& random) const;
 
   const TrainingSet* training_set_;

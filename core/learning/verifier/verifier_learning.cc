@@ -10,8 +10,8 @@ constexpr int kHiddenUnits = 12;
 constexpr int kFitSteps = 800;
 constexpr float kFitRate = 0.03F;
 // Real scenes differ from generated ones, and a nearly linear fit carries over best.
-constexpr float kLinearPenalty = 1e-2F;
-constexpr float kHiddenPenalty = 6e-3F;
+constexpr float kLinearPenalty = 6e-3F;
+constexpr float kHiddenPenalty = 4e-3F;
 
 // Weights for standardized measurements, as weights for raw ones.
 std::vector<float> Unstandardize(Matrix weights, const Row& mean, const Row& spread) {
@@ -31,10 +31,13 @@ VerifierWeights LearnVerifier(const std::vector<Outcome>& outcomes, uint64_t see
   const Eigen::Index size = std::ssize(outcomes[0].measurements);
   Matrix inputs = Matrix::Ones(count, size + 1);
   Matrix truth(count, 1);
+  Matrix shares(count, 1);
   for (Eigen::Index i = 0; i < count; ++i) {
     std::ranges::copy(outcomes[i].measurements, inputs.row(i).data());
     truth(i) = outcomes[i].right ? 1 : 0;
+    shares(i) = outcomes[i].weight;
   }
+  shares /= shares.sum();
   auto measurements = inputs.leftCols(size);
   const Row mean = measurements.colwise().mean();
   measurements.rowwise() -= mean;
@@ -49,7 +52,8 @@ VerifierWeights LearnVerifier(const std::vector<Outcome>& outcomes, uint64_t see
   for (int step = 0; step < kFitSteps; ++step) {
     const Matrix units = TimesTransposed(inputs, hidden).cwiseMax(0.0F);
     const Matrix log_odds = TimesTransposed(inputs, linear) + TimesTransposed(units, output);
-    const Matrix error = ((1 + (-log_odds.array()).exp()).inverse() - truth.array()) / count;
+    const Matrix error =
+        ((1 + (-log_odds.array()).exp()).inverse() - truth.array()) * shares.array();
     const Matrix at_units = (units.array() > 0).select(Times(error, output), 0);
     Matrix shrink = kLinearPenalty * linear;
     shrink(size) = 0;

@@ -12,8 +12,8 @@ namespace ventral {
 namespace {
 
 constexpr int kSearchProbes = 8;
-constexpr int kPlaces = 40;
-constexpr int kFailures = 14;        // Close looks that may come to nothing, for those places.
+constexpr int kPlaces = 36;
+constexpr int kFailures = 11;        // Close looks that may come to nothing, for those places.
 constexpr float kUsualCells = 3500;  // In the pyramid of a 4:3 frame at the default size.
 constexpr float kPartOf = 0.4F;      // Two copies of an object hide less of each other.
 
@@ -37,7 +37,11 @@ void ExplainAway(const Match& winner, double share, std::vector<Contender>& cont
   constexpr double kMostlyCovered = 0.6;
   constexpr double kInFrontOdds = 0.1;
   for (Contender& other : contenders) {
-    if (Containment(*other.match, winner)[0] > kMostlyCovered)
+    const Match& match = *other.match;
+    // Another face of the winner lies beside its outline.
+    const bool another_face = match.object == winner.object &&
+                              (match.box & winner.box).area() > kMostlyCovered * match.box.area();
+    if (another_face || Containment(match, winner)[0] > kMostlyCovered)
       other.odds *= std::lerp(1, kInFrontOdds, share);
   }
   std::ranges::stable_sort(contenders, std::greater(), &Contender::odds);

@@ -124,11 +124,25 @@ DetailEvidence MeasureDetail(const RectifiedPatch& patch, const Comparison& comp
   return {placement.Or(0), specificity.Or(0)};
 }
 
+float MeasureChance(const RectifiedPatch& it_patch, const Pattern& it, const Negatives& negatives) {
+  const CellGrid& grid = it_patch.grid();
+  std::vector<const Cell*> cells;
+  std::vector<Cell> tails;
+  for (const StoredCell& stored : it) {
+    const cv::Point at = cv::Point(stored.x, stored.y) + cv::Point(it_patch.half());
+    // Neighbors say much the same.
+    if (!at.inside({0, 0, grid.columns, grid.rows}) || (at.x + at.y) % 2 != 0) continue;
+    cells.push_back(&grid.At(at.x, at.y));
+    tails.push_back(grid.tails[at.y * grid.columns + at.x]);
+  }
+  if (cells.empty()) return it[0].chance / kSameCell;
+  return cv::mean(negatives.Chances(cells, tails))[0] / kSameCell;
+}
+
 ColorEvidence MeasureColors(const RectifiedPatch& fine_patch, const Pattern& fine,
                             const Pose& shift) {
   constexpr float kHiddenCell = 0.3F;       // A residual beyond this tells no more.
   constexpr float kTypicalResidual = 0.1F;  // For a view too thin to cover any cell.
-  constexpr float kNoiseVariance = 0.002F;
   const auto [stored, seen] = PairColors(fine_patch, fine, shift);
   if (stored.empty()) return {.hue_residual = kTypicalResidual};
   cv::Vec3f light;
@@ -137,17 +151,12 @@ ColorEvidence MeasureColors(const RectifiedPatch& fine_patch, const Pattern& fin
     for (size_t i = 0; i < changes.size(); ++i) changes[i] = seen[i][c] - stored[i][c];
     light[c] = Quantile(changes, 0.5F);
   }
-  const cv::Vec2f means(cv::mean(stored)[0], cv::mean(seen)[0]);
   Mean hue;
-  cv::Matx22f covariance = cv::Matx22f::eye() * kNoiseVariance;
   for (size_t i = 0; i < seen.size(); ++i) {
     const cv::Vec3f residual = seen[i] - stored[i] - light;
     hue.Add(std::min(kHiddenCell, std::hypot(residual[1], residual[2])));
-    const cv::Vec2f brightness = cv::Vec2f(stored[i][0], seen[i][0]) - means;
-    covariance += brightness * brightness.t() * (1.0F / seen.size());
   }
-  return {std::hypot(light[1], light[2]), hue.Or(0),
-          covariance(0, 1) / std::sqrt(covariance(0, 0) * covariance(1, 1))};
+  return {std::hypot(light[1], light[2]), hue.Or(0)};
 }
 
 }  // namespace ventral

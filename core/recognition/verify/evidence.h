@@ -23,7 +23,6 @@ struct DetailEvidence {
 struct ColorEvidence {
   float tint = 0;          // The color of the light that would explain the frame's colors.
   float hue_residual = 0;  // What that light leaves unexplained.
-  float shading = 0;       // Correlation of the view's and the frame's brightness.
 };
 
 // Each look adds to it. What has not been measured is 0.
@@ -40,6 +39,8 @@ struct Evidence {
   CellEvidence fine;
   DetailEvidence detail;
   ColorEvidence color;
+  float view_chance = 0;   // How well IT's cells of the view fit other things.
+  float patch_chance = 0;  // And those of the frame under it. An everyday sight matches anything.
 };
 static_assert(sizeof(Evidence) == kMatchMeasurements * sizeof(float));
 
@@ -66,6 +67,7 @@ CellEvidence MeasureCells(const RectifiedPatch& patch, const Comparison& compari
                           const Alignment& alignment);
 DetailEvidence MeasureDetail(const RectifiedPatch& patch, const Comparison& comparison,
                              const Pose& shift);
+float MeasureChance(const RectifiedPatch& it_patch, const Pattern& it, const Negatives& negatives);
 ColorEvidence MeasureColors(const RectifiedPatch& fine_patch, const Pattern& fine,
                             const Pose& shift);
 

@@ -52,11 +52,12 @@ float Movement(const Pose& from, const Pose& to) {
 
 }  // namespace
 
-Examiner::Examiner(const RealtimeIndex& index, const ImagePyramid& picture)
+Examiner::Examiner(const RealtimeIndex& index, const ImagePyramid& picture, float slack)
     : index_(index),
       picture_(picture),
       verifiers_(index.model().weights().verifiers),
-      colorless_(IsColorless(picture)) {}
+      colorless_(IsColorless(picture)),
+      slack_(slack) {}
 
 std::shared_ptr<const RectifiedPatch> Examiner::Redraw(const Match& match,
                                                        Scrutiny scrutiny) const {
@@ -112,6 +113,7 @@ void Examiner::CompareWithIt(Match& match) const {
   match.views = ViewsOf(trials);
   Settle(match, match.it_patch->PoseOf(alignment.shift));
   match.evidence.it = MeasureCells(*match.it_patch, comparison, alignment);
+  match.evidence.view_chance = view->features.it[0].chance / kSameCell;
   match.evidence.likeness = kUnrelatedLikeness;
   for (const KnownView* other : std::span(match.views).subspan(1)) {
     match.evidence.likeness =
@@ -132,8 +134,8 @@ void Examiner::CompareFinely(Match& match) const {
   Settle(match, match.fine_patch->PoseOf(alignment.shift));
   match.evidence.fine = MeasureCells(*match.fine_patch, comparison, alignment);
   match.evidence.detail = MeasureDetail(*match.fine_patch, comparison, alignment.shift);
-  match.evidence.color = MeasureColors(*match.fine_patch, view->features.fine, alignment.shift);
-  if (colorless_) match.evidence.color.tint = match.evidence.color.hue_residual = 0;
+  if (!colorless_)
+    match.evidence.color = MeasureColors(*match.fine_patch, view->features.fine, alignment.shift);
 }
 
 void Examiner::LookFinely(Match& match) const {
@@ -144,6 +146,8 @@ void Examiner::LookFinely(Match& match) const {
     CompareFinely(match);
     if (match.evidence.fine.fit < 0 || Movement(before, match.pose) < kSettled) break;
   }
+  match.evidence.patch_chance =
+      MeasureChance(*match.it_patch, match.view().features.it, index_.model().it_negatives());
   Judge(verifiers_.fine, Flatten(match.evidence), match);
 }
 

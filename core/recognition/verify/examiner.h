@@ -11,8 +11,11 @@ namespace ventral {
 // weighs all of it. It refers to the index and the picture. Thread-safe.
 class Examiner {
  public:
-  Examiner(const RealtimeIndex& index, const ImagePyramid& picture);
+  // With `slack`, in log odds, places get looks that are not worth their time. A verifier needs
+  // those to learn from.
+  Examiner(const RealtimeIndex& index, const ImagePyramid& picture, float slack = 0);
 
+  [[nodiscard]] float slack() const { return slack_; }
   [[nodiscard]] const RealtimeIndex& index() const { return index_; }
   // The cells to search this frame with.
   [[nodiscard]] const CellIndex& cells() const {
@@ -41,6 +44,7 @@ class Examiner {
   const ImagePyramid& picture_;
   const Verifiers& verifiers_;
   bool colorless_;
+  float slack_;
 };
 
 }  // namespace ventral

@@ -26,9 +26,9 @@ RectifiedPatch::RectifiedPatch(const RealtimeModel& model, const ImagePyramid& p
   const int cell_pixels = scrutiny == Scrutiny::kIt ? kItCellPixels : kCellPixels;
   pixels_ =
       picture.Sample(to_frame_ * Pose::Similar(1.0F / cell_pixels, 0), half_ * 2 * cell_pixels);
-  const CellGrid grid = scrutiny == Scrutiny::kIt ? model.SeeWithIt(pixels_) : model.See(pixels_);
-  blocks_ = PackCells(grid.cells);
-  tail_blocks_ = PackCells(grid.tails);
+  grid_ = scrutiny == Scrutiny::kIt ? model.SeeWithIt(pixels_) : model.See(pixels_);
+  blocks_ = PackCells(grid_.cells);
+  tail_blocks_ = PackCells(grid_.tails);
 }
 
 Pose RectifiedPatch::PoseOf(const Pose& shift) const {

@@ -37,6 +37,7 @@ class RectifiedPatch {
   [[nodiscard]] const cv::Mat& pixels() const { return pixels_; }
   [[nodiscard]] const CellThresholds& thresholds() const { return thresholds_; }
   [[nodiscard]] cv::Size half() const { return half_; }
+  [[nodiscard]] const CellGrid& grid() const { return grid_; }
   [[nodiscard]] const std::vector<CellBlock>& blocks() const { return blocks_; }
   [[nodiscard]] const std::vector<CellBlock>& tail_blocks() const { return tail_blocks_; }
 
@@ -48,6 +49,7 @@ class RectifiedPatch {
   cv::Size frame_;
   cv::Size half_;
   cv::Mat pixels_;
+  CellGrid grid_;
   std::vector<CellBlock> blocks_;
   std::vector<CellBlock> tail_blocks_;
 };

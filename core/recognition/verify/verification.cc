@@ -12,8 +12,8 @@ namespace {
 constexpr size_t kWave = 4;  // Places at a time. Fixed, so that threads change no answer.
 
 // Log odds below which the next look is not worth its time.
-constexpr float kLeastForIt = -4;
-constexpr float kLeastForFine = -3;
+constexpr float kLeastForIt = -3.2F;
+constexpr float kLeastForFine = -2.5F;
 constexpr float kSureLogOdds = 2;  // Nothing else of that object lies in such a match.
 
 bool IsSure(const Match& match) { return match.fine_patch && match.log_odds > kSureLogOdds; }
@@ -22,15 +22,23 @@ float TurnBetween(const Match& from, const Match& to) {
   return std::abs((from.pose.Inverse() * to.pose).TiltDegrees());
 }
 
-// Whether a closer look at `place` would only find `earlier` again, or a part of it.
+// Whether a closer look at `place` would only find `earlier` again, or take a part of it for
+// something else.
 bool Repeats(const Match& place, const Match& earlier) {
   constexpr float kInside = 0.7F;         // Share of the place's box.
   constexpr float kCopiesOverlap = 0.3F;  // Two copies of an object overlap less.
   constexpr float kSameOverlap = 0.6F;    // From such boxes and tilts, alignment ends the same.
   constexpr float kSameTiltDegrees = 40;
+  constexpr float kLikelyLogOdds = -1;  // Such a place is worth a look even on another object.
+  const float shared = (place.box & earlier.box).area();
+  if (IsFound(earlier) && place.log_odds < kLikelyLogOdds &&
+      2 * shared > std::min(place.box.area(), earlier.box.area()) &&
+      Overlap(place.box, earlier.box) <= kRivalOverlap) {
+    return true;
+  }
   if (place.object != earlier.object || !earlier.it_patch) return false;
-  if (IsSure(earlier) && ((place.box & earlier.box).area() > kInside * place.box.area() ||
-                          Overlap(place.box, earlier.box) > kCopiesOverlap)) {
+  if (IsSure(earlier) &&
+      (shared > kInside * place.box.area() || Overlap(place.box, earlier.box) > kCopiesOverlap)) {
     return true;
   }
   return Overlap(place.box, earlier.judgments[0].box) > kSameOverlap &&
@@ -40,10 +48,10 @@ bool Repeats(const Match& place, const Match& earlier) {
 // Takes the likeliest places that are new. It stops at one that lies mostly on another of them,
 // since that may explain it.
 std::vector<Match> TakeWave(std::vector<Match>& waiting, const std::vector<Match>& matches,
-                            size_t most) {
+                            size_t most, float least) {
   std::vector<Match> wave;
   for (auto place = waiting.begin(); place != waiting.end() && wave.size() < most;) {
-    if (place->log_odds < kLeastForIt) break;
+    if (place->log_odds < least) break;
     const auto repeats = [&](const Match& earlier) { return Repeats(*place, earlier); };
     const auto covers = [&](const Match& other) {
       return 2 * (place->box & other.box).area() > std::min(place->box.area(), other.box.area());
@@ -73,7 +81,7 @@ void LookClosely(const Examiner& examiner, const std::vector<Match>& matches, Ma
     return;
   }
   examiner.LookWithIt(place);
-  if (place.log_odds > kLeastForFine) examiner.LookFinely(place);
+  if (place.log_odds > kLeastForFine - examiner.slack()) examiner.LookFinely(place);
 }
 
 }  // namespace
@@ -86,7 +94,8 @@ void Verify(const Examiner& examiner, std::span<const Place> places, int failure
   ParallelFor(places.size(), [&](size_t i) { waiting[i] = examiner.LookCoarsely(places[i]); });
   std::ranges::stable_sort(waiting, std::greater(), &Match::log_odds);
   while (failures > 0) {
-    std::vector<Match> wave = TakeWave(waiting, matches, std::min<size_t>(kWave, failures));
+    std::vector<Match> wave = TakeWave(waiting, matches, std::min<size_t>(kWave, failures),
+                                       kLeastForIt - examiner.slack());
     if (wave.empty()) break;
     ParallelFor(wave.size(), [&](size_t i) { LookClosely(examiner, matches, wave[i]); });
     for (Match& match : wave) {

@@ -16,17 +16,27 @@ class Negatives {
   explicit Negatives(std::span<const Cell> scenes);
   explicit Negatives(std::span<const PackedCell> scenes);
 
-  // Each cell's mean similarity to its neighbors here. For V4 only.
-  [[nodiscard]] std::vector<int> Chances(std::span<const Cell* const> cells) const;
+  // Each cell's mean similarity to its neighbors here. IT's come with their tails.
+  [[nodiscard]] std::vector<int> Chances(std::span<const Cell* const> cells,
+                                         std::span<const Cell> tails = {}) const;
 
   // The mean of a pattern's best fits over all places. A plain bar fits many door frames as a
   // whole, which the chances of its single cells do not show.
   [[nodiscard]] float ChanceOfWhole(const Pattern& pattern, std::span<const Cell> tails = {}) const;
 
  private:
-  std::vector<CellBlock> rows_;
-  std::vector<CellBlock> tail_rows_;
-  std::vector<CellBlock> sample_;  // Cells far enough apart to show different things.
+  struct Blocks {
+    // A row of similarities for each cell, with `count` blocks from the `first` on.
+    void Compare(std::span<const Cell* const> with, std::span<const Cell> their_tails, size_t first,
+                 size_t count, int32_t* similarities) const;
+
+    std::vector<CellBlock> cells;
+    std::vector<CellBlock> tails = {};
+  };
+
+  size_t best_scenes_;  // That a whole pattern's chance is the mean of.
+  Blocks rows_;
+  Blocks sample_;  // Cells far enough apart to show different things.
 };
 
 }  // namespace ventral

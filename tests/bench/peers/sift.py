@@ -125,6 +125,25 @@ class Matcher:
         found = [fit for view in best if (fit := self._verify(view, np.array(matches[view])))]
         return sorted(found, key=lambda fit: (-fit.score, -votes[fit.label])), votes
 
+    def best_of_pairs(self, frame: Keypoints) -> str | None:
+        """Matches the likeliest views one by one, so that a look-alike takes no match away."""
+        if len(frame.places) == 0:
+            return None
+        nearest, _ = self._index.knnSearch(
+            frame.descriptors, NEIGHBORS, params={"checks": LEAVES_CHECKED}
+        )
+        found = []
+        for view, _ in Counter(self._view_of[np.ravel(nearest)]).most_common(VIEWS_VERIFIED):
+            stored = self._views[view]
+            squares = 2 - 2 * frame.descriptors @ stored.descriptors.T
+            best = squares.argmin(axis=1)
+            first, second = np.partition(np.pad(squares, ((0, 0), (0, 1)), "maximum"), 1).T[:2]
+            clear = first < RATIO**2 * second
+            pairs = np.stack([stored.places[best[clear]], frame.places[clear]], axis=1)
+            found.append(self._verify(view, pairs))
+        winner = max(filter(None, found), key=lambda fit: fit.score, default=None)
+        return winner.label if winner else None
+
     def _verify(self, view: int, pairs: NDArray[np.float32]) -> Found | None:
         """By a similarity, or by a homography where that explains more of the matches."""
         if len(pairs) < LEAST_INLIERS:
@@ -161,12 +180,14 @@ class Matcher:
 
 
 def top_1(enrolled: list[Sample], tests: list[Sample]) -> dict[str, float]:
-    """With the most inliers deciding, and votes where nothing fits; and with votes alone."""
+    """With the most inliers deciding, and votes where nothing fits; with votes alone; by pairs."""
     matcher = Matcher(enrolled)
-    verified = voted = 0
+    verified = voted = paired = 0
     for test in tests:
         found, votes = matcher.search(describe_sample(test))
         favorite = max(votes, key=votes.__getitem__, default=None)
         verified += (found[0].label if found else favorite) == test.label
         voted += favorite == test.label
-    return {"top-1 by RANSAC": verified / len(tests), "top-1 by votes": voted / len(tests)}
+        paired += (matcher.best_of_pairs(describe_sample(test)) or favorite) == test.label
+    right = {"RANSAC": verified, "votes": voted, "pairs": paired}
+    return {f"top-1 by {way}": count / len(tests) for way, count in right.items()}

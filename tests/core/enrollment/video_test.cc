@@ -23,7 +23,7 @@ class VideoEnrollmentTest : public StudioTest {
   [[nodiscard]] cv::Mat Panned(int pixels) const { return wide_room_({{pixels, 0}, kSceneSize}); }
 
   cv::Mat room_ = Room(1);
-  cv::Mat wide_room_ = Room(2, {800, 240});
+  cv::Mat wide_room_ = Room(2, {1200, 240});
 };
 
 TEST_F(VideoEnrollmentTest, ATurntableYieldsViewsAllAroundWithTheirAngles) {
@@ -136,7 +136,7 @@ TEST_F(VideoEnrollmentTest, AVideoWithoutAnObjectIsRefusedWithAdvice) {
     return lit;
   };
   EXPECT_THAT(enrolling(flickering), IsRefusedWith("turn the object"));
-  for (const int speed : {1, 6, 24}) {
+  for (const int speed : {1, 6, 24, 45}) {
     EXPECT_THAT(enrolling([&](int i) { return Panned(speed * i); }),
                 IsRefusedWith("turn the object"))
         << speed;
