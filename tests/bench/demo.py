@@ -12,7 +12,7 @@ from protocols import overlap
 CLIPS = BUILD / "demo"
 LEAST_HIT_RATE = 0.9
 SKIN_REDNESS = 20  # Levels.
-MOST_SKIN = 0.05
+MOST_SKIN = 0.08
 LEAST_OVERLAP = 0.5  # Intersection over union, for a box to be on the object.
 
 

@@ -59,8 +59,10 @@ void RunImport(const ImportArguments& a) {
     }
   }
   for (const std::string& label : imported) {
-    for (const auto& [other, score] : destination->FindRivals(label))
-      std::cout << '"' << Printable(label) << "\": " << DescribeLookAlike(other, score);
+    Attempt("the look-alikes of \"" + label + '"', [&] {
+      for (const auto& [other, score] : destination->FindRivals(label))
+        std::cout << '"' << Printable(label) << "\": " << DescribeLookAlike(other, score);
+    });
   }
   std::cout << "Imported " << imported.size() << " of " << Counted(objects.size(), "object")
             << ".\n";

@@ -32,7 +32,6 @@ class ServerDestination final : public Destination {
  private:
   std::vector<StoredView> ReadViews(const std::string& label) override {
     std::vector<StoredView> views;
-    if (client_.GetServerInfo().model_preset() == "paper") return views;
     for (const v1::StoredObject object = client_.ExportObject(label);
          const v1::StoredView& view : object.views())
       views.push_back(ToStoredView(view));
@@ -96,7 +95,6 @@ class GalleryDestination final : public Destination {
  private:
   std::vector<StoredView> ReadViews(const std::string& label) override {
     std::vector<StoredView> views;
-    if (!model_->can_search()) return views;
     for (const ViewEntry& entry : gallery_->Find(label).views) {
       if (auto view = gallery_->ReadView(entry.id)) views.push_back(*std::move(view));
     }
@@ -117,7 +115,7 @@ class GalleryDestination final : public Destination {
 
 }  // namespace
 
-std::vector<LabelScore> Destination::FindRivals(const std::string& label) {
+std::vector<LabelScore> Destination::FindRivals(const std::string& label) try {
   constexpr float kNotableShare = 0.2F;  // The object's own views are the best match there is.
   std::vector<CutOut> views;
   for (const StoredView& stored : ReadViews(label)) {
@@ -129,6 +127,9 @@ std::vector<LabelScore> Destination::FindRivals(const std::string& label) {
     return NormalizeLabel(rival.label) == NormalizeLabel(label);
   });
   return rivals;
+} catch (const Error& error) {
+  if (error.code() != Error::Code::kFailedPrecondition) throw;
+  return {};  // The model cannot search.
 }
 
 std::unique_ptr<Destination> OpenDestination(const DestinationOptions& options) {

@@ -73,7 +73,7 @@ class Dino::Block {
     merge_.Apply(Rounded(Attend(LayerNorm(tokens, gains_[0], biases_[0]), count)), add);
     ByteRows hidden(tokens.rows, kHiddenWidth);
     widen_.Apply(Rounded(LayerNorm(tokens, gains_[1], biases_[1])),
-                 [&](const cv::Mat1f& sums, cv::Range rows) {
+                 [&](cv::Mat1f& sums, cv::Range rows) {
                    Gelu(sums);
                    RoundRows(sums, rows.start, hidden);
                  });
@@ -95,7 +95,7 @@ class Dino::Block {
     });
     cv::Mat1f mixed(tokens.size());
     for (int head = 0; head < kHeads; ++head) {
-      const cv::Mat1f weights = DotProducts(parts[head], parts[kHeads + head]);
+      cv::Mat1f weights = DotProducts(parts[head], parts[kHeads + head]);
       Softmax(weights, count);
       Product(weights, parts[2 * kHeads + head]).copyTo(mixed.colRange(columns(head)));
     }

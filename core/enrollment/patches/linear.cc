@@ -31,7 +31,7 @@ Linear::Linear(const cv::Mat1f& layer)
 }
 
 void Linear::Apply(const ByteRows& inputs,
-                   const std::function<void(const cv::Mat1f&, cv::Range)>& take) const {
+                   const std::function<void(cv::Mat1f&, cv::Range)>& take) const {
   cv::Mat1f outputs(kDinoBatch, sums_.cols);
   for (int first = 0; first < inputs.bytes.rows; first += kDinoBatch) {
     const cv::Range rows(first, first + kDinoBatch);

@@ -14,8 +14,7 @@ class Linear {
   explicit Linear(const cv::Mat1f& layer);
 
   // Calls take(outputs, rows) for each kDinoBatch rows.
-  void Apply(const ByteRows& inputs,
-             const std::function<void(const cv::Mat1f&, cv::Range)>& take) const;
+  void Apply(const ByteRows& inputs, const std::function<void(cv::Mat1f&, cv::Range)>& take) const;
 
  private:
   Dense<float> dense_;

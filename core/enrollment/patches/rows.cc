@@ -144,7 +144,7 @@ void RoundRows(const cv::Mat1f& values, int first, ByteRows& rounded) {
 }
 
 void RestoreRows(const cv::Mat1f& ranges, const cv::Mat1f& sums, const cv::Mat1f& biases,
-                 cv::Mat1f products) {
+                 cv::Mat1f& products) {
   HWY_DYNAMIC_DISPATCH(RestoreRowsKernel)(ranges, sums[0], biases[0], products);
 }
 
@@ -154,9 +154,9 @@ cv::Mat1f LayerNorm(const cv::Mat1f& values, const cv::Mat1f& gains, const cv::M
   return result;
 }
 
-void Gelu(cv::Mat1f values) { HWY_DYNAMIC_DISPATCH(GeluKernel)(values); }
+void Gelu(cv::Mat1f& values) { HWY_DYNAMIC_DISPATCH(GeluKernel)(values); }
 
-void Softmax(cv::Mat1f values, int columns) {
+void Softmax(cv::Mat1f& values, int columns) {
   HWY_DYNAMIC_DISPATCH(SoftmaxKernel)(values, columns);
 }
 

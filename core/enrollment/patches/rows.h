@@ -20,15 +20,15 @@ void RoundRows(const cv::Mat1f& values, int first, ByteRows& rounded);
 
 // Turns weights . bytes into weights . values + bias, given each output's sum of weights.
 void RestoreRows(const cv::Mat1f& ranges, const cv::Mat1f& sums, const cv::Mat1f& biases,
-                 cv::Mat1f products);
+                 cv::Mat1f& products);
 
 // gain * (x - mean) / deviation + bias.
 cv::Mat1f LayerNorm(const cv::Mat1f& values, const cv::Mat1f& gains, const cv::Mat1f& biases);
 
-void Gelu(cv::Mat1f values);
+void Gelu(cv::Mat1f& values);
 
 // Of each row's first `columns` values. The others get no weight.
-void Softmax(cv::Mat1f values, int columns);
+void Softmax(cv::Mat1f& values, int columns);
 
 // a b, or a b^T, of continuous matrices.
 cv::Mat1f Product(const cv::Mat1f& a, const cv::Mat1f& b);

@@ -1,5 +1,6 @@
 #include "core/learning/verifier/rehearsal.h"
 
+#include <cmath>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/geometry/overlap.h"
@@ -33,9 +34,12 @@ constexpr float kSmallSceneShare = 0.2F;  // At half the usual size.
 constexpr float kRightOverlap = 0.5F;
 constexpr float kWrongOverlap = 0.3F;  // Between the two, a box teaches nothing.
 constexpr float kHiddenShare = 0.25F;
-// A staged scene is full of things, to save time. Most real frames hold none of the enrolled ones.
+// A staged scene is full of things, to save time. Real frames hold more clutter and fewer things
+// like the enrolled ones, the more so in a small gallery. These weigh the wrong matches to suit.
 constexpr float kClutterWeight = 2;
-constexpr float kSlack = 1;
+constexpr float kCrowdedGallery = 45;   // Objects. With so many, one on a thing counts fully,
+constexpr float kCrowdingPower = 0.3F;  // and with fewer by this power of their share.
+constexpr float kSlack = 0.5F;          // Log odds. See Examiner.
 const cv::Size kFrame(640, 480);
 
 std::shared_ptr<const KnownObject> Learn(const RealtimeModel& model, const Subject& subject,
@@ -98,6 +102,7 @@ void RehearseSearch(const TrainingSet& training_set,
   Spoil(scene, random);
   if (random.Chance(kGraySceneShare)) scene = WithoutColor(scene);
   const RealtimeAnalysis seen = Prepare(*index, scene, Query::Task::kRecognize);
+  const float thing_weight = std::pow(index->objects().size() / kCrowdedGallery, kCrowdingPower);
   for (const Match& match : FindMatches(Examiner(*index, seen.picture(), kSlack), seen.ReadOut())) {
     for (size_t look = 0; look < match.judgments.size(); ++look) {
       const auto& [found, measurements] = match.judgments[look];
@@ -108,9 +113,10 @@ void RehearseSearch(const TrainingSet& training_set,
         if (thing == match.object) overlap = std::max<double>(overlap, Overlap(box, in_scene));
         clutter = clutter && Overlap(box, in_scene) <= kWrongOverlap;
       }
-      if (overlap >= kRightOverlap || overlap <= kWrongOverlap)
+      if (overlap >= kRightOverlap) outcomes.looks[look].push_back({measurements, true});
+      if (overlap <= kWrongOverlap)
         outcomes.looks[look].push_back(
-            {measurements, overlap >= kRightOverlap, clutter ? kClutterWeight : 1});
+            {measurements, false, clutter ? kClutterWeight : thing_weight});
     }
   }
 }

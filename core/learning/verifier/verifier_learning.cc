@@ -10,8 +10,8 @@ constexpr int kHiddenUnits = 12;
 constexpr int kFitSteps = 800;
 constexpr float kFitRate = 0.03F;
 // Real scenes differ from generated ones, and a nearly linear fit carries over best.
-constexpr float kLinearPenalty = 6e-3F;
-constexpr float kHiddenPenalty = 4e-3F;
+constexpr float kLinearPenalty = 1e-2F;
+constexpr float kHiddenPenalty = 6e-3F;
 
 // Weights for standardized measurements, as weights for raw ones.
 std::vector<float> Unstandardize(Matrix weights, const Row& mean, const Row& spread) {

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kSearchProbes = 8;
 constexpr int kPlaces = 36;
-constexpr int kFailures = 11;        // Close looks that may come to nothing, for those places.
+constexpr int kFailures = 12;        // Close looks that may come to nothing, for those places.
 constexpr float kUsualCells = 3500;  // In the pyramid of a 4:3 frame at the default size.
 constexpr float kPartOf = 0.4F;      // Two copies of an object hide less of each other.
 

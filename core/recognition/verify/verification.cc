@@ -12,8 +12,8 @@ namespace {
 constexpr size_t kWave = 4;  // Places at a time. Fixed, so that threads change no answer.
 
 // Log odds below which the next look is not worth its time.
-constexpr float kLeastForIt = -3.2F;
-constexpr float kLeastForFine = -2.5F;
+constexpr float kLeastForIt = -4;
+constexpr float kLeastForFine = -2.8F;
 constexpr float kSureLogOdds = 2;  // Nothing else of that object lies in such a match.
 
 bool IsSure(const Match& match) { return match.fine_patch && match.log_odds > kSureLogOdds; }
