@@ -17,6 +17,9 @@ constexpr float kLeastAffinity = 0.25F;  // Patches that are less alike have not
 constexpr float kSizePower = -0.05F;     // A larger blob holds more of its affinities by chance.
 // A guess that is shared less well than this, against the best, takes in the table too.
 constexpr float kWellShared = 0.85F;
+// Less is asked of photos: a carton's like may stand on the shelf behind it, out to the border.
+constexpr float kWellSharedInPhotos = 0.65F;
+constexpr float kFramingPower = 0.2F;
 constexpr int kRoughPixels = 8;  // For each patch.
 
 // For each guess, the share of its blob's affinities that stay within it and off the border. A part
@@ -106,6 +109,15 @@ void DiscountWhatStandsStill(const Motion& motion, const std::vector<Guess>& gue
   for (size_t i = 0; i < guesses.size(); ++i) merits[i] *= std::sqrt(MeanOver(guesses[i], swept));
 }
 
+// A photo is framed around the carton, not around the fruit that is printed on it.
+void FavorWhatFillsThePhotos(const std::vector<Guess>& guesses, std::vector<float>& merits) {
+  for (size_t i = 0; i < guesses.size(); ++i) {
+    double area = 0;
+    for (const cv::Mat& blob : guesses[i].blobs) area += cv::countNonZero(blob);
+    merits[i] *= std::pow(area, kFramingPower);
+  }
+}
+
 // Nobody reaches in to what moves only within the picture, as on a turntable.
 bool MayBeHeld(const Sightings& sightings) {
   const cv::Mat& sweep = sightings.motion.sweep;
@@ -133,11 +145,14 @@ Location Locate(Sightings sightings, const cv::Mat1f& unrelated) {
   if (std::ranges::none_of(sightings.marks,
                            [](const Marks& marks) { return marks.box.has_value(); })) {
     for (size_t i = 0; i < guesses.size(); ++i) supports[i] *= MeanOver(guesses[i], clues.shared);
-    Discount(supports, kWellShared, merits);
+    Discount(supports, sightings.video ? kWellShared : kWellSharedInPhotos, merits);
   }
   if (!sightings.motion.sweep.empty()) DiscountWhatStandsStill(sightings.motion, guesses, merits);
 
-  const size_t best = std::ranges::max_element(merits) - merits.begin();
+  std::vector<float> ranks = merits;
+  if (!sightings.video && !sightings.marked()) FavorWhatFillsThePhotos(guesses, ranks);
+
+  const size_t best = std::ranges::max_element(ranks) - ranks.begin();
   Location location{{},
                     guesses[best].priors,
                     merits[best] * supports[best],
