@@ -19,7 +19,6 @@ constexpr float kSizePower = -0.05F;     // A larger blob holds more of its affi
 constexpr float kWellShared = 0.85F;
 // Less is asked of photos: a carton's like may stand on the shelf behind it, out to the border.
 constexpr float kWellSharedInPhotos = 0.65F;
-constexpr float kFramingPower = 0.2F;
 constexpr int kRoughPixels = 8;  // For each patch.
 
 // For each guess, the share of its blob's affinities that stay within it and off the border. A part
@@ -109,12 +108,19 @@ void DiscountWhatStandsStill(const Motion& motion, const std::vector<Guess>& gue
   for (size_t i = 0; i < guesses.size(); ++i) merits[i] *= std::sqrt(MeanOver(guesses[i], swept));
 }
 
-// A photo is framed around the carton, not around the fruit that is printed on it.
-void FavorWhatFillsThePhotos(const std::vector<Guess>& guesses, std::vector<float>& merits) {
+// A photo is framed around the carton: not around the fruit that is printed on it, and not around
+// the shelf, which runs out of the picture.
+void FavorWhatIsFramed(const std::vector<Guess>& guesses, std::vector<float>& merits) {
+  constexpr float kAreaPower = 0.2F;
+  constexpr float kFreeBorderPower = 8;
   for (size_t i = 0; i < guesses.size(); ++i) {
     double area = 0;
-    for (const cv::Mat& blob : guesses[i].blobs) area += cv::countNonZero(blob);
-    merits[i] *= std::pow(area, kFramingPower);
+    double free_border = 0;
+    for (const cv::Mat& blob : guesses[i].blobs) {
+      area += cv::countNonZero(blob);
+      free_border += cv::mean(~blob, BorderMap(blob.size()) > 0)[0] / 255 / guesses[i].blobs.size();
+    }
+    merits[i] *= std::pow(area, kAreaPower) * std::pow(free_border, kFreeBorderPower);
   }
 }
 
@@ -150,7 +156,7 @@ Location Locate(Sightings sightings, const cv::Mat1f& unrelated) {
   if (!sightings.motion.sweep.empty()) DiscountWhatStandsStill(sightings.motion, guesses, merits);
 
   std::vector<float> ranks = merits;
-  if (!sightings.video && !sightings.marked()) FavorWhatFillsThePhotos(guesses, ranks);
+  if (!sightings.video && !sightings.marked()) FavorWhatIsFramed(guesses, ranks);
 
   const size_t best = std::ranges::max_element(ranks) - ranks.begin();
   Location location{{},
