@@ -118,7 +118,7 @@ void FavorWhatIsFramed(const std::vector<Guess>& guesses, std::vector<float>& me
     double free_border = 0;
     for (const cv::Mat& blob : guesses[i].blobs) {
       area += cv::countNonZero(blob);
-      free_border += cv::mean(~blob, BorderMap(blob.size()) > 0)[0] / 255 / guesses[i].blobs.size();
+      free_border += cv::mean(~blob, BorderBand(blob.size(), 1))[0] / 255 / guesses[i].blobs.size();
     }
     merits[i] *= std::pow(area, kAreaPower) * std::pow(free_border, kFreeBorderPower);
   }
