@@ -33,7 +33,7 @@ struct AreaWeights {
 // V2 or V4: the same column of neurons at every place. Thread-safe.
 class Area {
  public:
-  // Each column pools the responses at stride x stride places of the area below.
+  // Each column pools the responses at stride x stride places of the area below, 1 or 2.
   Area(const AreaWeights& weights, int stride);
 
   // L^2, where L = max(0, sum(w * x) - threshold).
@@ -43,8 +43,7 @@ class Area {
 
  private:
   int stride_;
-  int neurons_;
-  Dense<float> bottom_up_;
+  Dense bottom_up_;
   HorizontalWeights horizontal_;
 };
 

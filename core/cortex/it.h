@@ -1,13 +1,13 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <tuple>
 #include <vector>
 
 #include "core/cortex/cell.h"
 #include "core/cortex/kernels/dense.h"
 #include "core/cortex/kernels/neurons.h"
+#include "core/cortex/readout.h"
 #include "core/cortex/sheet.h"
 
 namespace ventral {
@@ -54,20 +54,21 @@ struct ItWeights {
 class It {
  public:
   explicit It(const ItWeights& weights);
-  ~It();
 
   // From V1::SimpleCells of a picture whose sides are multiples of kItCellPixels.
   [[nodiscard]] CellGrid Respond(Sheet<uint8_t> simple_cells) const;
 
  private:
-  class Layer;
+  struct Layer {
+    [[nodiscard]] Sheet<uint8_t> Respond(const Sheet<uint8_t>& below) const;
 
-  [[nodiscard]] CellGrid Read(const Sheet<uint8_t>& posterior,
-                              const Sheet<uint8_t>& anterior) const;
+    ItLayerShape shape;
+    Dense dense;
+    HorizontalWeights horizontal;
+  };
 
-  std::vector<std::unique_ptr<const Layer>> layers_;
-  Dense<uint8_t> hidden_;
-  Dense<float> output_;
+  std::vector<Layer> layers_;
+  Readout readout_;
 };
 
 }  // namespace ventral

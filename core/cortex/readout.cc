@@ -12,28 +12,30 @@ void CopyReadoutInputs(const Activity& activity, int x, int y, uint8_t* inputs) 
   CopyField(activity.v4, x, y, 1, inputs);
 }
 
-Readout::Readout(const ReadoutWeights& weights)
-    : hidden_neurons_(weights.hidden.outputs()),
-      hidden_(weights.hidden, kBatchStep, kBatchColumns),
-      output_(weights.output, kBatchStep, kBatchColumns) {}
+Readout::Readout(const DenseWeights& hidden, const DenseWeights& output)
+    : hidden_(hidden), output_(output) {}
 
 CellGrid Readout::Read(const Activity& activity) const {
-  CellGrid grid{activity.v4.width(), activity.v4.height(), {}};
-  grid.cells.resize(static_cast<size_t>(grid.columns) * grid.rows);
-  const auto inputs = hwy::AllocateAligned<uint8_t>(kBatchColumns * kReadoutInputs);
-  const auto hidden = hwy::AllocateAligned<uint8_t>(kBatchColumns * hidden_neurons_);
-  const auto outputs = hwy::AllocateAligned<float>(kBatchColumns * kCellNumbers);
-  ForEachBatch(
-      grid.columns, grid.rows,
-      [&](size_t slot, int x, int y) {
-        CopyReadoutInputs(activity, x, y, &inputs[slot * kReadoutInputs]);
+  const std::array parts{FieldIn(activity.v1, -1, kReadoutV1Side, kV2Stride),
+                         FieldIn(activity.v2, 0, 1), FieldIn(activity.v4, 0, 1)};
+  return Read({parts, activity.v4.width()}, activity.v4.height());
+}
+
+CellGrid Readout::Read(const Fields& fields, int rows) const {
+  CellGrid grid{fields.columns, rows, {}};
+  grid.cells.resize(static_cast<size_t>(grid.columns) * rows);
+  if (output_.outputs() > kCellNumbers) grid.tails.resize(grid.cells.size());
+  const auto hidden = hwy::AllocateAligned<uint8_t>(size_t{kBatchColumns} * hidden_.outputs());
+  ForEachBatch<float>(
+      grid.columns, rows, output_.outputs(),
+      [&](int first, int count, float* outputs) {
+        hidden_.Apply(fields, first, count, hidden.get());
+        output_.Apply(hidden.get(), count, outputs);
       },
-      [&](int size) {
-        hidden_.Apply(inputs.get(), size, hidden.get());
-        output_.Apply(hidden.get(), size, outputs.get());
-      },
-      [&](size_t slot, int x, int y, int count) {
-        MakeCells(&outputs[slot * kCellNumbers], count, &grid.cells[y * grid.columns + x]);
+      [&](const float* outputs, int x, int y, int count) {
+        const int first = y * grid.columns + x;
+        MakeCells(outputs, count, &grid.cells[first],
+                  grid.tails.empty() ? nullptr : &grid.tails[first]);
       });
   return grid;
 }

@@ -27,17 +27,19 @@ struct ReadoutWeights {
   static void Fields(auto& self, auto& visit) { visit(self.hidden, self.output); }
 };
 
-// Turns activity into cells through one rectified hidden layer. Thread-safe.
+// Turns activity into cells through one rectified hidden layer. With twice a Cell's outputs, the
+// cells have tails. Thread-safe.
 class Readout {
  public:
-  explicit Readout(const ReadoutWeights& weights);
+  Readout(const DenseWeights& hidden, const DenseWeights& output);
+  explicit Readout(const ReadoutWeights& weights) : Readout(weights.hidden, weights.output) {}
 
   [[nodiscard]] CellGrid Read(const Activity& activity) const;
+  [[nodiscard]] CellGrid Read(const Fields& fields, int rows) const;
 
  private:
-  size_t hidden_neurons_;
-  Dense<uint8_t> hidden_;
-  Dense<float> output_;
+  Dense hidden_;
+  Dense output_;
 };
 
 }  // namespace ventral

@@ -1,12 +1,12 @@
 #include "core/cortex/v1.h"
 
 #include <cmath>
-#include <cstring>
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
 #include "core/cortex/gabor.h"
+#include "core/cortex/it.h"
 #include "core/cortex/kernels/batches.h"
 
 namespace ventral {
@@ -46,6 +46,19 @@ void AddFilter(const cv::Mat& filter, DenseWeights& bank) {
   bank.biases.push_back(0);
 }
 
+cv::Mat PaddedGray(const cv::Mat& bgr) {
+  constexpr int kReach = kV1FilterSide / 2 - 1;
+  cv::Mat gray;
+  cv::cvtColor(bgr, gray, cv::COLOR_BGR2GRAY);
+  cv::copyMakeBorder(gray, gray, kReach, kReach, kReach, kReach, cv::BORDER_REPLICATE);
+  return gray;
+}
+
+Field FieldIn(const cv::Mat& padded_gray, int stride) {
+  const auto pitch = static_cast<ptrdiff_t>(padded_gray.step);
+  return {padded_gray.data, stride, stride * pitch, kV1FilterSide, kV1FilterSide, pitch};
+}
+
 }  // namespace
 
 DenseWeights V1Filters() {
@@ -61,58 +74,28 @@ DenseWeights V1Filters() {
   return bank;
 }
 
-V1::V1(HorizontalWeights horizontal)
-    : filters_(V1Filters(), kBatchStep * kPlacesPerColumn, kBatchColumns * kPlacesPerColumn),
-      horizontal_(std::move(horizontal)) {}
-
-void V1::Filter(const cv::Mat& bgr, const auto& take) const {
-  constexpr int kReach = kV1FilterSide / 2 - 1;
-  cv::Mat gray;
-  cv::cvtColor(bgr, gray, cv::COLOR_BGR2GRAY);
-  cv::copyMakeBorder(gray, gray, kReach, kReach, kReach, kReach, cv::BORDER_REPLICATE);
-  const size_t pitch = gray.step;
-
-  alignas(64)
-      std::array<std::array<uint8_t, kFilterPixels>, size_t{kBatchColumns} * kPlacesPerColumn>
-          fields;
-  alignas(64) std::array<std::array<float, kV1Neurons>, fields.size()> responses;
-  ForEachBatch(
-      bgr.cols / kV1Stride, bgr.rows / kV1Stride,
-      [&](int slot, int x, int y) {
-        const uint8_t* corner = gray.ptr(y * kV1Stride, x * kV1Stride);
-#pragma GCC unroll 4
-        for (size_t place = 0; place < kPlacesPerColumn; ++place) {
-#pragma GCC unroll 8
-          for (size_t row = 0; row < kV1FilterSide; ++row) {
-            std::memcpy(&fields[size_t{kPlacesPerColumn} * slot + place][row * kV1FilterSide],
-                        corner + (place / 2 * 2 + row) * pitch + place % 2 * 2, kV1FilterSide);
-          }
-        }
-      },
-      [&](int size) {
-        filters_.Apply(fields[0].data(), size * kPlacesPerColumn, responses[0].data());
-      },
-      [&](size_t slot, int x, int y, int count) {
-        take(responses[slot * kPlacesPerColumn].data(), x, y, count);
-      });
-}
+V1::V1(HorizontalWeights horizontal) : filters_(V1Filters()), horizontal_(std::move(horizontal)) {}
 
 Sheet<float> V1::Energies(const cv::Mat& bgr) const {
   Sheet<float> energies(bgr.cols / kV1Stride, bgr.rows / kV1Stride, kFormNeurons);
-  Filter(bgr, [&](const float* responses, int x, int y, int count) {
-    PoolQuadrature(responses, count, kPlacesPerColumn, energies.At(x, y));
-  });
+  const cv::Mat gray = PaddedGray(bgr);
+  const Field field = FieldIn(gray, kV1Stride);
+  Convolve<float>(filters_, {{&field, 1}, energies.width(), true}, energies.height(),
+                  [&](const float* responses, int x, int y, int count) {
+                    PoolQuadrature(responses, count, kPlacesPerColumn, energies.At(x, y));
+                  });
   return energies;
 }
 
 Sheet<uint8_t> V1::SimpleCells(const cv::Mat& bgr) const {
   Sheet<float> filtered(bgr.cols / 2, bgr.rows / 2, kV1Neurons);
-  Filter(bgr, [&](const float* responses, int x, int y, int count) {
-    constexpr size_t kPair = size_t{2} * kV1Neurons;
-    for (int i = 0; i < 2 * count; ++i, responses += kPair) {
-      std::memcpy(filtered.At(2 * (x + i / 2), 2 * y + i % 2), responses, kPair * sizeof(float));
-    }
-  });
+  const cv::Mat gray = PaddedGray(bgr);
+  const Field field = FieldIn(gray, 2);
+  static_assert(kItCellPixels % (2 * kDenseStep) == 0);
+  for (int y = 0; y < filtered.height(); ++y) {
+    filters_.Apply({{&field, 1}, filtered.width()}, y * filtered.width(), filtered.width(),
+                   filtered.At(0, y));
+  }
   cv::Mat colors;
   cv::resize(bgr, colors, bgr.size() / 2, 0, 0, cv::INTER_AREA);
   Sheet<uint8_t> output(filtered.width(), filtered.height(), kSimpleCells);

@@ -28,13 +28,11 @@ class V1 {
   [[nodiscard]] Sheet<uint8_t> Respond(const cv::Mat& bgr) const;
 
   // What IT reads: the same filters before their phase is pooled away, at every second pixel.
+  // The width is a multiple of kItCellPixels.
   [[nodiscard]] Sheet<uint8_t> SimpleCells(const cv::Mat& bgr) const;
 
  private:
-  // Calls take(responses, x, y, count) for runs of columns: a row of responses for each place.
-  void Filter(const cv::Mat& bgr, const auto& take) const;
-
-  Dense<float> filters_;
+  Dense filters_;
   HorizontalWeights horizontal_;
 };
 

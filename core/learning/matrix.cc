@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/numeric/quantile.h"
+#include "core/cortex/kernels/matrix_product.h"
 
 namespace ventral {
 

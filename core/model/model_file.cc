@@ -86,7 +86,7 @@ bool Fits(const Verifiers& v) {
 bool Fits(const Weights& w) {
   const int hidden = w.readout.hidden.outputs();
   return Fits(w.cortex.v1, kFormNeurons) && Fits(w.cortex.v2, kV1Neurons, kV2Neurons) &&
-         Fits(w.cortex.v4, kV2Neurons, kV4Neurons) &&
+         Fits(w.cortex.v4, kV2Neurons, kV4Neurons) && hidden % kDenseNeurons == 0 &&
          Fits(w.readout.hidden, kReadoutInputs, hidden) &&
          Fits(w.readout.output, hidden, kCellNumbers) && w.words.size() >= kSubwords &&
          w.subwords.size() == w.words.size() * kSubwords && w.subwords.size() <= kMaxSubwords &&

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <opencv2/imgproc.hpp>
 
-#include "core/cortex/kernels/dense.h"
+#include "core/cortex/kernels/matrix_product.h"
 #include "core/media/image.h"
 #include "core/recognition/glance.h"
 #include "core/recognition/views/colors.h"

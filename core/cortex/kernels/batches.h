@@ -1,35 +1,56 @@
 #pragma once
 
+#include <hwy/aligned_allocator.h>
+
 #include <algorithm>
+
+#include "core/cortex/kernels/dense.h"
+#include "core/cortex/sheet.h"
 
 namespace ventral {
 
-// Columns a call: enough to hide its cost, and few enough to stay in the second cache. The last
-// batch is rounded up to a step.
-inline constexpr int kBatchColumns = 144;
-inline constexpr int kBatchStep = 24;
+// Columns at a time: enough to hide the cost of a call, and few enough to stay in the first cache.
+inline constexpr int kBatchColumns = 40;
+static_assert(kBatchColumns % kDenseStep == 0);
 
-// Walks a width x height grid row by row, kBatchColumns places at a time. For each batch it calls
-// gather(slot, x, y) on every place, then compute(size), then scatter(slot, x, y, count) on every
-// run of places within one row.
-template <typename Gather, typename Compute, typename Scatter>
-void ForEachBatch(int width, int height, const Gather& gather, const Compute& compute,
-                  const Scatter& scatter) {
+// Each column reads side x side columns of `sheet`. The first column's are from (corner, corner)
+// on, and the next one's lie `stride` further.
+inline Field FieldIn(const Sheet<uint8_t>& sheet, int corner, int side, int stride = 1) {
+  const ptrdiff_t column = sheet.neurons();
+  const ptrdiff_t pitch = column * (sheet.width() + 2);
+  return {sheet.At(corner, corner),
+          stride * column,
+          stride * pitch,
+          side * sheet.neurons(),
+          side,
+          pitch};
+}
+
+// Calls compute(first, count, responses) for each batch of a grid's columns, which writes `each`
+// values a column, and then take(responses, x, y, count) for each run of them within one row.
+template <typename Response>
+void ForEachBatch(int width, int height, size_t each, const auto& compute, const auto& take) {
+  const auto responses = hwy::AllocateAligned<Response>(kBatchColumns * each);
   for (int first = 0; first < width * height; first += kBatchColumns) {
     const int size = std::min(kBatchColumns, width * height - first);
-    const auto for_each_run = [&](const auto& visit) {
-      for (int slot = 0, x = first % width, y = first / width; slot < size; x = 0, ++y) {
-        const int count = std::min(width - x, size - slot);
-        visit(slot, x, y, count);
-        slot += count;
-      }
-    };
-    for_each_run([&](int slot, int x, int y, int count) {
-      for (int i = 0; i < count; ++i) gather(slot + i, x + i, y);
-    });
-    compute(size);
-    for_each_run(scatter);
+    compute(first, size, responses.get());
+    for (int slot = 0, x = first % width, y = first / width; slot < size; x = 0, ++y) {
+      const int count = std::min(width - x, size - slot);
+      take(&responses[slot * each], x, y, count);
+      slot += count;
+    }
   }
+}
+
+// That, for the responses of one layer.
+template <typename Response>
+void Convolve(const Dense& dense, const Fields& fields, int height, const auto& take) {
+  ForEachBatch<Response>(
+      fields.columns, height, static_cast<size_t>(dense.outputs()) * (fields.quartered ? 4 : 1),
+      [&](int first, int count, Response* responses) {
+        dense.Apply(fields, first, count, responses);
+      },
+      take);
 }
 
 }  // namespace ventral

@@ -1,138 +1,180 @@
-// The only file that knows oneDNN, whose interface differs between major versions.
 #include "core/cortex/kernels/dense.h"
 
-#include <omp.h>
+#include <algorithm>
+#include <cstring>
 
-#include <array>
-#include <mutex>
-#include <oneapi/dnnl/dnnl.hpp>
-#include <type_traits>
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cortex/kernels/dense.cc"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/highway.h>
 
+#include "core/cortex/kernels/bytes-inl.h"
+
+#ifndef VENTRAL_DENSE_CALL
+#define VENTRAL_DENSE_CALL
 namespace ventral {
-namespace {
 
-using Type = dnnl::memory::data_type;
-using Layout = dnnl::memory::format_tag;
-
-// Frames are spread over cores by TBB. OpenMP's limit is per thread, so it is set at every entry.
-void StayOnThisThread() { omp_set_num_threads(1); }
-
-const dnnl::engine& Engine() {
-  static const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
-  return engine;
-}
-
-dnnl::memory::dims ShapeOf(const DenseWeights& weights) {
-  return {weights.outputs(), weights.inputs, 1, 1};
-}
-
-// A 1 x 1 convolution over one row of `count` places.
-dnnl::convolution_forward::primitive_desc Describe(const DenseWeights& weights, int count,
-                                                   Type output) {
-  dnnl::primitive_attr attributes;
-  attributes.set_output_scales(/*mask=*/1 << 1, weights.scales);
-  attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-  const dnnl::convolution_forward::desc operation(
-      dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct,
-      {{1, weights.inputs, 1, count}, Type::u8, Layout::nhwc},
-      {ShapeOf(weights), Type::s8, Layout::any}, {{weights.outputs()}, Type::f32, Layout::a},
-      {{1, weights.outputs(), 1, count}, output, Layout::nhwc}, {1, 1}, {0, 0}, {0, 0});
-  return {operation, attributes, Engine()};
-}
-
-dnnl::memory Rearrange(const DenseWeights& weights, const dnnl::memory::desc& layout) {
-  dnnl::memory plain({ShapeOf(weights), Type::s8, Layout::oihw}, Engine(),
-                     const_cast<int8_t*>(weights.weights.data()));
-  dnnl::memory packed(layout, Engine());
-  dnnl::stream stream(Engine());
-  dnnl::reorder(plain, packed).execute(stream, plain, packed);
-  stream.wait();
-  return packed;
-}
-
-}  // namespace
-
-template <typename Output>
-struct Dense<Output>::Kernel {
-  // What one call needs to itself. Making it costs as much as a small call, so it is reused.
-  struct Workspace {
-    explicit Workspace(const dnnl::convolution_forward::primitive_desc& description)
-        : stream(Engine()),
-          source(description.src_desc(), Engine(), DNNL_MEMORY_NONE),
-          destination(description.dst_desc(), Engine(), DNNL_MEMORY_NONE),
-          scratchpad(description.scratchpad_desc(), Engine()) {}
-
-    dnnl::stream stream;
-    dnnl::memory source, destination, scratchpad;
-  };
-
-  dnnl::convolution_forward::primitive_desc description;
-  dnnl::convolution_forward convolution;
-  dnnl::memory weights, biases;
-  std::mutex mutex;
-  std::vector<std::unique_ptr<Workspace>> idle;
-
-  std::unique_ptr<Workspace> Borrow() {
-    const std::scoped_lock lock(mutex);
-    if (idle.empty()) return std::make_unique<Workspace>(description);
-    auto workspace = std::move(idle.back());
-    idle.pop_back();
-    return workspace;
-  }
+struct DenseCall {
+  const Fields& fields;
+  int first, count;
+  std::span<const int32_t> steps;  // From a field's start to each four of its inputs.
+  const Dense::Quads* weights;
+  std::span<const float> scales, offsets;
+  float* floats;  // Either these or the bytes are written.
+  uint8_t* bytes;
 };
 
-template <typename Output>
-Dense<Output>::Dense(const DenseWeights& weights, int step, int most) : step_(step) {
-  StayOnThisThread();
-  const dnnl::memory biases({{weights.outputs()}, Type::f32, Layout::a}, Engine());
-  // oneDNN 2 adds the bias before it scales.
-  for (int i = 0; i < weights.outputs(); ++i) {
-    static_cast<float*>(biases.get_data_handle())[i] = weights.biases[i] / weights.scales[i];
+}  // namespace ventral
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace ventral::HWY_NAMESPACE {
+
+// A tile of sums stays in the registers, of which x86 has only 16 without AVX-512.
+constexpr bool kManyRegisters = !HWY_ARCH_X86 || HWY_TARGET <= HWY_AVX3;
+constexpr int kTilePlaces = kManyRegisters ? kDenseStep : kDenseStep / 2;
+constexpr int kLanes = hn::MaxLanes(IntTag());
+
+using Starts = std::array<std::array<const uint8_t*, kTilePlaces>, kMostFieldParts>;
+
+template <int kVectors, typename Dot>
+HWY_NOINLINE void SumTile(Dot dot, const DenseCall& call, const Starts& starts, size_t place,
+                          size_t neuron) {
+  const IntTag d;
+  const int32_t* weights[kVectors];  // NOLINT(modernize-avoid-c-arrays): these become registers.
+  Ints sums[kVectors][kTilePlaces];  // NOLINT(modernize-avoid-c-arrays)
+#pragma GCC unroll 3
+  for (size_t v = 0; v < kVectors; ++v) {
+    const size_t own = neuron + v * kLanes;
+    weights[v] = &call.weights[own / kDenseNeurons * call.steps.size()].lanes[own % kDenseNeurons];
+#pragma GCC unroll 8
+    for (Ints& sum : sums[v]) sum = hn::Zero(d);
   }
-  dnnl::memory packed;
-  for (int count = step; count < most + step; count += step) {
-    Kernel& k = *kernels_.emplace_back(std::make_unique<Kernel>());
-    k.description = Describe(weights, count, std::is_same_v<Output, float> ? Type::f32 : Type::u8);
-    k.convolution = dnnl::convolution_forward(k.description);
-    if (!packed || packed.get_desc() != k.description.weights_desc()) {
-      packed = Rearrange(weights, k.description.weights_desc());
+  size_t i = 0;
+  for (size_t part = 0; part < call.fields.parts.size(); ++part) {
+    const Field& field = call.fields.parts[part];
+    const std::array inputs = starts[part];
+    for (const size_t end = i + field.rows * field.width / 4; i < end; ++i) {
+      const ptrdiff_t step = call.steps[i];
+      Ints quads[kVectors];  // NOLINT(modernize-avoid-c-arrays)
+#pragma GCC unroll 3
+      for (int v = 0; v < kVectors; ++v) quads[v] = hn::Load(d, weights[v] + kDenseNeurons * i);
+#pragma GCC unroll 8
+      for (int p = 0; p < kTilePlaces; ++p) {
+        const Ints four = Broadcast(inputs[p] + step);
+#pragma GCC unroll 3
+        for (int v = 0; v < kVectors; ++v) sums[v][p] = dot.Add(sums[v][p], four, quads[v]);
+      }
     }
-    k.weights = packed;
-    k.biases = biases;
+  }
+  const hn::RebindToFloat<IntTag> df;
+  const size_t neurons = call.scales.size();
+  float* const floats = call.floats;
+  uint8_t* const bytes = call.bytes;
+#pragma GCC unroll 3
+  for (size_t v = 0; v < kVectors; ++v) {
+    const size_t own = neuron + v * kLanes;
+    const auto offset = hn::LoadU(df, &call.offsets[own]);
+    const auto scale = hn::LoadU(df, &call.scales[own]);
+#pragma GCC unroll 8
+    for (size_t p = 0; p < kTilePlaces; ++p) {
+      const auto response = hn::Mul(hn::Add(hn::ConvertTo(df, sums[v][p]), offset), scale);
+      const size_t at = (place + p) * neurons + own;
+      if (floats != nullptr) {
+        hn::StoreU(response, df, floats + at);
+      } else {
+        StoreBytes(df, response, bytes + at);
+      }
+    }
   }
 }
 
-template <typename Output>
-Dense<Output>::~Dense() = default;
-
-template <typename Output>
-void Dense<Output>::Apply(const uint8_t* fields, int count, Output* responses) const {
-  StayOnThisThread();
-  Kernel& k = *kernels_[(count - 1) / step_];
-  auto work = k.Borrow();
-  work->source.set_data_handle(const_cast<uint8_t*>(fields));
-  work->destination.set_data_handle(responses);
-  const std::array<dnnl_exec_arg_t, 5> arguments{{{DNNL_ARG_SRC, work->source.get()},
-                                                  {DNNL_ARG_WEIGHTS, k.weights.get()},
-                                                  {DNNL_ARG_BIAS, k.biases.get()},
-                                                  {DNNL_ARG_DST, work->destination.get()},
-                                                  {DNNL_ARG_SCRATCHPAD, work->scratchpad.get()}}};
-  dnnl::error::wrap_c_api(dnnl_primitive_execute(k.convolution.get(), work->stream.get(),
-                                                 arguments.size(), arguments.data()),
-                          "a convolution failed");
-  const std::scoped_lock lock(k.mutex);
-  k.idle.push_back(std::move(work));
+void DenseKernel(const DenseCall& call) {
+  const auto& [parts, columns, quartered] = call.fields;
+  const int places = quartered ? 4 : 1;
+  ptrdiff_t x = call.first % columns;
+  ptrdiff_t y = call.first / columns;
+  Starts starts{};
+  for (int column = 0; column < call.count;) {
+    const size_t place = static_cast<size_t>(column) * places;
+    for (int p = 0; p < kTilePlaces; p += places) {
+      for (size_t part = 0; part < parts.size(); ++part) {
+        const Field& field = parts[part];
+        const uint8_t** start = &starts[part][p];
+        start[0] = field.first + x * field.across + y * field.down;
+        if (!quartered) continue;
+        start[1] = start[0] + field.across / 2;
+        start[2] = start[0] + field.down / 2;
+        start[3] = start[1] + field.down / 2;
+      }
+      // The last column fills up its tile.
+      if (++column < call.count && ++x == columns) x = 0, ++y;
+    }
+    WithBestDot([&](auto dot) HWY_ATTR {
+      for (size_t neuron = 0; neuron < call.scales.size();) {
+        const size_t left = (call.scales.size() - neuron) / kLanes;
+        if (left == 1) {
+          SumTile<1>(dot, call, starts, place, neuron);
+          neuron += kLanes;
+        } else if (!kManyRegisters || left == 2 || left == 4) {
+          SumTile<2>(dot, call, starts, place, neuron);
+          neuron += size_t{2} * kLanes;
+        } else {
+          SumTile<3>(dot, call, starts, place, neuron);
+          neuron += size_t{3} * kLanes;
+        }
+      }
+    });
+  }
 }
 
-template class Dense<float>;
-template class Dense<uint8_t>;
+}  // namespace ventral::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
-void MultiplyMatrices(const float* a, bool transpose_a, const float* b, bool transpose_b, float* c,
-                      int64_t m, int64_t n, int64_t k) {
-  StayOnThisThread();
-  dnnl::error::wrap_c_api(dnnl_sgemm(transpose_a ? 'T' : 'N', transpose_b ? 'T' : 'N', m, n, k, 1,
-                                     a, transpose_a ? m : k, b, transpose_b ? k : n, 0, c, n),
-                          "a matrix product failed");
+#if HWY_ONCE
+namespace ventral {
+
+HWY_EXPORT(DenseKernel);
+
+Dense::Dense(const DenseWeights& weights)
+    : inputs_(weights.inputs),
+      weights_(weights.weights.size() / sizeof(Quads)),
+      scales_(weights.scales) {
+  const size_t quads = inputs_ / 4;
+  for (size_t neuron = 0; neuron < scales_.size(); ++neuron) {
+    offsets_.push_back(weights.biases[neuron] / scales_[neuron]);
+    for (size_t i = 0; i < quads; ++i) {
+      std::memcpy(&weights_[neuron / kDenseNeurons * quads + i].lanes[neuron % kDenseNeurons],
+                  &weights.weights[4 * (neuron * quads + i)], sizeof(int32_t));
+    }
+  }
+}
+
+void Dense::Run(const Fields& fields, int first, int count, float* floats, uint8_t* bytes) const {
+  std::vector<int32_t> steps(inputs_ / 4);
+  auto step = steps.begin();
+  for (const Field& field : fields.parts) {
+    for (int row = 0; row < field.rows; ++row) {
+      for (int i = 0; i < field.width; i += 4) *step++ = row * field.pitch + i;
+    }
+  }
+  HWY_DYNAMIC_DISPATCH(DenseKernel)
+  ({fields, first, count, steps, weights_.data(), scales_, offsets_, floats, bytes});
+}
+
+void Dense::Apply(const Fields& fields, int first, int count, float* responses) const {
+  Run(fields, first, count, responses, nullptr);
+}
+
+void Dense::Apply(const Fields& fields, int first, int count, uint8_t* responses) const {
+  Run(fields, first, count, nullptr, responses);
+}
+
+void Dense::Apply(const uint8_t* inputs, int count, float* responses) const {
+  const Field row{inputs, inputs_, 0, inputs_};
+  Apply({{&row, 1}, count}, 0, count, responses);
 }
 
 }  // namespace ventral
+#endif

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <span>
 #include <vector>
 
 namespace ventral {
@@ -23,28 +25,54 @@ struct DenseWeights {
   }
 };
 
-// DenseWeights applied by oneDNN to a batch of receptive fields. Every convolution runs through
-// this, so frames of any size share a few compiled kernels. `Output` is float, or uint8_t to round
-// and clamp. Thread-safe, and uses the calling thread only.
-template <typename Output>
-class Dense {
- public:
-  // Compiles a kernel for each multiple of `step` fields, up to `most`.
-  Dense(const DenseWeights& weights, int step, int most);
-  ~Dense();
-
-  // Both buffers need room for `count` rounded up to a step.
-  void Apply(const uint8_t* fields, int count, Output* responses) const;
-
- private:
-  struct Kernel;
-  int step_;
-  std::vector<std::unique_ptr<Kernel>> kernels_;
+// Where part of each column's inputs lies: a rectangle of bytes, which moves with the column.
+struct Field {
+  const uint8_t* first;    // Of the top left column.
+  ptrdiff_t across, down;  // To the next column's, in bytes.
+  int width;               // In bytes, a multiple of 4.
+  int rows = 1;
+  ptrdiff_t pitch = 0;
 };
 
-// c (m x n) = a (m x k) times b (k x n), all row-major. A transposed operand is stored the other
-// way around. Uses the calling thread only.
-void MultiplyMatrices(const float* a, bool transpose_a, const float* b, bool transpose_b, float* c,
-                      int64_t m, int64_t n, int64_t k);
+// The inputs of a grid of columns. They are read where they lie.
+struct Fields {
+  std::span<const Field> parts;  // At most kMostFieldParts, in the order of the weights.
+  int columns;                   // In a row of the grid.
+  bool quartered = false;        // Each column responds at 2 x 2 places, half a step apart.
+};
+
+inline constexpr int kMostFieldParts = 3;
+inline constexpr int kDenseNeurons = 16;  // A layer has a multiple of this many.
+inline constexpr int kDenseStep = 8;      // Places that are computed together.
+
+// DenseWeights, packed for the processor's dot products. Every convolution runs through this.
+// Thread-safe.
+class Dense {
+ public:
+  explicit Dense(const DenseWeights& weights);
+
+  [[nodiscard]] int outputs() const { return static_cast<int>(scales_.size()); }
+
+  // Writes a row of responses for each place of `count` columns, from the `first` on. They need
+  // room for a multiple of kDenseStep places. Bytes are rounded and clamped.
+  void Apply(const Fields& fields, int first, int count, float* responses) const;
+  void Apply(const Fields& fields, int first, int count, uint8_t* responses) const;
+
+  // The same for inputs that lie one after another.
+  void Apply(const uint8_t* inputs, int count, float* responses) const;
+
+  // Four weights of each neuron in a group.
+  struct alignas(64) Quads {
+    std::array<int32_t, kDenseNeurons> lanes;
+  };
+
+ private:
+  void Run(const Fields& fields, int first, int count, float* floats, uint8_t* bytes) const;
+
+  int inputs_;
+  std::vector<Quads> weights_;  // [group][input / 4]
+  std::vector<float> scales_;
+  std::vector<float> offsets_;  // The biases, before scaling.
+};
 
 }  // namespace ventral

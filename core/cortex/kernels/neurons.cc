@@ -9,19 +9,13 @@
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
+#include "core/cortex/kernels/bytes-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace ventral::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 using WideTag = hn::CappedTag<float, 16>;
 using FormTag = hn::CappedTag<float, kFormNeurons>;
-
-// Rounds and clamps to 0..255.
-template <typename Tag>
-HWY_INLINE void StoreBytes(Tag /*d*/, hn::Vec<Tag> values, uint8_t* bytes) {
-  const hn::Rebind<uint8_t, Tag> d8;
-  hn::StoreU(hn::DemoteTo(d8, hn::NearestInt(values)), d8, bytes);
-}
 
 // Each maker's processors estimate it differently, in the 12th bit. That is enough to round a few
 // responses the other way, and to reorder places that tie. One step of Newton's method hides it.

@@ -3,6 +3,7 @@
 #include <array>
 #include <opencv2/imgproc.hpp>
 
+#include "core/cortex/kernels/matrix_product.h"
 #include "core/cortex/kernels/neurons.h"
 
 namespace ventral {

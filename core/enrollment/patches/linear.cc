@@ -22,7 +22,7 @@ DenseWeights RoundWeights(const cv::Mat1f& weights) {
 }  // namespace
 
 Linear::Linear(const cv::Mat1f& layer)
-    : dense_(RoundWeights(layer.colRange(0, layer.cols - 1)), kDinoBatch, kDinoBatch),
+    : dense_(RoundWeights(layer.colRange(0, layer.cols - 1))),
       biases_(layer.col(layer.cols - 1).t()) {
   const cv::Mat1b ones(kDinoBatch, layer.cols - 1, 1);
   cv::Mat1f sums(kDinoBatch, layer.rows);

@@ -17,7 +17,7 @@ class Linear {
   void Apply(const ByteRows& inputs, const std::function<void(cv::Mat1f&, cv::Range)>& take) const;
 
  private:
-  Dense<float> dense_;
+  Dense dense_;
   cv::Mat1f sums_, biases_;
 };
 

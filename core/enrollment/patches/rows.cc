@@ -4,14 +4,14 @@
 #include <cmath>
 #include <limits>
 
-#include "core/cortex/kernels/dense.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/enrollment/patches/rows.cc"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
+
+#include "core/cortex/kernels/matrix_product.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ventral::HWY_NAMESPACE {

@@ -11,44 +11,16 @@
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
+#include "core/cortex/kernels/bytes-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace ventral::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-using IntTag = hn::CappedTag<int32_t, kBlockCells>;
-using Ints = hn::Vec<IntTag>;
-
-// Adds to each lane the dot product of its four unsigned bytes in `a` and signed bytes in `b`.
-// Highway 1.0 has no such operation.
-HWY_INLINE Ints AddDot(Ints sum, Ints a, Ints b) {
-#if HWY_TARGET == HWY_AVX3_DL
-  // Highway checks for AVX-512 VNNI at run time but does not enable its intrinsics.
-  asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
-  return sum;
-#elif HWY_TARGET == HWY_AVX3
-  return sum + Ints{_mm512_madd_epi16(_mm512_maddubs_epi16(a.raw, b.raw), _mm512_set1_epi16(1))};
-#elif HWY_TARGET == HWY_AVX2
-  return sum + Ints{_mm256_madd_epi16(_mm256_maddubs_epi16(a.raw, b.raw), _mm256_set1_epi16(1))};
-#else
-  for (int shift = 24; shift >= 0; shift -= 8) {
-    sum = hn::Add(sum, hn::Mul(hn::ShiftRight<24>(hn::ShiftLeftSame(a, shift)),
-                               hn::ShiftRight<24>(hn::ShiftLeftSame(b, shift))));
-  }
-  return sum;
-#endif
-}
-
-HWY_INLINE Ints FourNumbers(const Cell* cell, int first) {
-  int32_t four = 0;
-  std::memcpy(&four, &cell->numbers[first], sizeof(four));
-  return hn::Set(IntTag(), four);
-}
 
 // Calls take(query, block, first lane, similarities) for all pairs, and for a few of them twice.
 // Four queries meet two blocks at a time, so that each load serves several sums.
-template <typename Take>
-HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
-                            const Take& take) {
+template <typename Dot, typename Take>
+HWY_INLINE void ForEachPairWith(Dot dot, std::span<const Cell* const> queries,
+                                std::span<const CellBlock> blocks, const Take& take) {
   const IntTag d;
   const auto stored = [&](size_t block, size_t lane, int first) HWY_ATTR {
     const auto* numbers = reinterpret_cast<const int32_t*>(blocks[block].numbers.data());
@@ -75,9 +47,9 @@ HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<cons
           const Ints of_a = stored(a, lane, i);
           const Ints of_b = stored(b, lane, i);
           const auto add = [&](const Cell* query, Ints& to_a, Ints& to_b) HWY_ATTR {
-            const Ints four = FourNumbers(query, i);
-            to_a = AddDot(to_a, four, of_a);
-            to_b = AddDot(to_b, four, of_b);
+            const Ints four = Broadcast(&query->numbers[i]);
+            to_a = dot.Add(to_a, four, of_a);
+            to_b = dot.Add(to_b, four, of_b);
           };
           add(group[0], a0, b0);
           add(group[1], a1, b1);
@@ -103,13 +75,20 @@ HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<cons
         Ints odd = hn::Zero(d);
 #pragma GCC unroll 16
         for (int i = 0; i < kCellNumbers; i += 8) {
-          even = AddDot(even, FourNumbers(&query, i), stored(b, lane, i));
-          odd = AddDot(odd, FourNumbers(&query, i + 4), stored(b, lane, i + 4));
+          even = dot.Add(even, Broadcast(&query.numbers[i]), stored(b, lane, i));
+          odd = dot.Add(odd, Broadcast(&query.numbers[i + 4]), stored(b, lane, i + 4));
         }
         take(q, b, lane, hn::Add(even, odd));
       }
     }
   }
+}
+
+template <typename Take>
+HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                            const Take& take) {
+  WithBestDot([&](auto dot) HWY_ATTR
+              __attribute__((always_inline)) { ForEachPairWith(dot, queries, blocks, take); });
 }
 
 void CompareCellsKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,

@@ -66,9 +66,35 @@ RC_GTEST_PROP(Convolution, ExtremeInputsAndWeightsDoNotSaturate, (uint8_t level,
   const DenseWeights dense{64, std::vector<int8_t>(64 * 16, weight), std::vector(16, 0.5F),
                            std::vector(16, 3.0F)};
   const std::vector<uint8_t> field(64, 255 - level / 4);
-  std::array<float, 16> responses{};
-  Dense<float>(dense, 1, 1).Apply(field.data(), 1, responses.data());
-  RC_ASSERT(responses[15] == PlainSum(dense, 15, field));
+  ForEveryTarget([&] {
+    std::array<float, 16 * kDenseStep> responses{};
+    Dense(dense).Apply(field.data(), 1, responses.data());
+    RC_ASSERT(responses[15] == PlainSum(dense, 15, field));
+  });
+}
+
+RC_GTEST_PROP(Convolution, AnyShapeOfLayerMatchesPlainLoops, (uint32_t seed)) {
+  cv::RNG random(seed);
+  const int neurons = 16 * random.uniform(1, 12);
+  const int count = random.uniform(1, 20);
+  DenseWeights dense{
+      4 * random.uniform(1, 40), {}, std::vector(neurons, 1 / 64.0F), std::vector(neurons, 100.0F)};
+  dense.weights.resize(dense.inputs * neurons);
+  random.fill(dense.weights, cv::RNG::UNIFORM, -kMaxWeight, kMaxWeight + 1);
+  cv::Mat1b inputs(count, dense.inputs);
+  random.fill(inputs, cv::RNG::UNIFORM, 0, 256);
+  ForEveryTarget([&] {
+    cv::Mat1f floats(count + kDenseStep, neurons);
+    cv::Mat1b bytes(floats.size());
+    const Field row{inputs[0], dense.inputs, 0, dense.inputs};
+    Dense(dense).Apply(inputs[0], count, floats[0]);
+    Dense(dense).Apply({{&row, 1}, count}, 0, count, bytes[0]);
+    for (int i = 0; i < count * neurons; ++i) {
+      const double expected = PlainSum(dense, i % neurons, inputs.row(i / neurons));
+      RC_ASSERT(floats(i) == expected);
+      RC_ASSERT(bytes(i) == cv::saturate_cast<uint8_t>(expected));
+    }
+  });
 }
 
 TEST(Convolution, V1MatchesPlainLoops) {

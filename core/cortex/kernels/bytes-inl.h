@@ -1,0 +1,83 @@
+// Operations on bytes that Highway 1.0 lacks. Included once for each of its targets.
+#if defined(VENTRAL_BYTES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef VENTRAL_BYTES_INL_H
+#undef VENTRAL_BYTES_INL_H
+#else
+#define VENTRAL_BYTES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstring>
+
+#include "core/cortex/kernels/dot_product.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ventral::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using IntTag = hn::CappedTag<int32_t, 16>;
+using Ints = hn::Vec<IntTag>;
+
+// Four bytes, in every lane.
+HWY_INLINE Ints Broadcast(const uint8_t* bytes) {
+  int32_t four = 0;
+  std::memcpy(&four, bytes, sizeof(four));
+  return hn::Set(IntTag(), four);
+}
+
+// Add() adds to each lane the dot product of its four unsigned bytes in `a` and signed ones in `b`.
+struct Dot {
+  static HWY_INLINE Ints Add(Ints sum, Ints a, Ints b) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+    // Highway checks for AVX-512 VNNI at run time but does not enable its intrinsics.
+    asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+    return sum;
+#elif HWY_TARGET == HWY_AVX3
+    return sum + Ints{_mm512_madd_epi16(_mm512_maddubs_epi16(a.raw, b.raw), _mm512_set1_epi16(1))};
+#elif HWY_TARGET == HWY_AVX2
+    return sum + Ints{_mm256_madd_epi16(_mm256_maddubs_epi16(a.raw, b.raw), _mm256_set1_epi16(1))};
+#elif HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3
+    return sum + Ints{_mm_madd_epi16(_mm_maddubs_epi16(a.raw, b.raw), _mm_set1_epi16(1))};
+#else
+    for (int shift = 24; shift >= 0; shift -= 8) {
+      const Ints byte = hn::And(hn::ShiftRightSame(a, 24 - shift), hn::Set(IntTag(), 0xFF));
+      sum = hn::Add(sum, hn::Mul(byte, hn::ShiftRight<24>(hn::ShiftLeftSame(b, shift))));
+    }
+    return sum;
+#endif
+  }
+};
+
+#if HWY_TARGET == HWY_AVX2
+struct OptionalDot {
+  static HWY_INLINE Ints Add(Ints sum, Ints a, Ints b) {
+    asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+    return sum;
+  }
+};
+#endif
+
+// Calls kernel(dot) with the fastest of those that this processor has.
+template <typename Kernel>
+HWY_INLINE void WithBestDot(const Kernel& kernel) {
+#if HWY_TARGET == HWY_AVX2
+  if (UsesOptionalDotProduct()) return kernel(OptionalDot());
+#endif
+  kernel(Dot());
+}
+
+// Rounds to even, and clamps to 0..255.
+template <typename Tag>
+HWY_INLINE void StoreBytes(Tag d, hn::Vec<Tag> values, uint8_t* bytes) {
+  // Adding 2^23 leaves the rounded value in the low bits. TruncateTo is wrong in Highway 1.0.3.
+  const auto low = hn::Add(hn::Clamp(values, hn::Zero(d), hn::Set(d, 255)), hn::Set(d, 0x1p23F));
+  const hn::RebindToUnsigned<Tag> du;
+  hn::StoreU(hn::U8FromU32(hn::And(hn::BitCast(du, low), hn::Set(du, 0xFF))),
+             hn::Rebind<uint8_t, Tag>(), bytes);
+}
+
+}  // namespace ventral::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
