@@ -1,7 +1,5 @@
 #include "core/cortex/readout.h"
 
-#include <hwy/aligned_allocator.h>
-
 #include "core/cortex/kernels/batches.h"
 
 namespace ventral {
@@ -25,12 +23,12 @@ CellGrid Readout::Read(const Fields& fields, int rows) const {
   CellGrid grid{fields.columns, rows, {}};
   grid.cells.resize(static_cast<size_t>(grid.columns) * rows);
   if (output_.outputs() > kCellNumbers) grid.tails.resize(grid.cells.size());
-  const auto hidden = hwy::AllocateAligned<uint8_t>(size_t{kBatchColumns} * hidden_.outputs());
+  Buffer<uint8_t> hidden(size_t{kBatchColumns} * hidden_.outputs());
   ForEachBatch<float>(
       grid.columns, rows, output_.outputs(),
       [&](int first, int count, float* outputs) {
-        hidden_.Apply(fields, first, count, hidden.get());
-        output_.Apply(hidden.get(), count, outputs);
+        hidden_.Apply(fields, first, count, hidden.data());
+        output_.Apply(hidden.data(), count, outputs);
       },
       [&](const float* outputs, int x, int y, int count) {
         const int first = y * grid.columns + x;

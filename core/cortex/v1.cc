@@ -6,14 +6,11 @@
 #include <utility>
 
 #include "core/cortex/gabor.h"
-#include "core/cortex/it.h"
-#include "core/cortex/kernels/batches.h"
 
 namespace ventral {
 namespace {
 
 constexpr int kFilterPixels = kV1FilterSide * kV1FilterSide;
-constexpr int kPlacesPerColumn = 4;  // 2 x 2, two pixels apart.
 
 cv::Mat Blob(double sigma) {
   const cv::Mat line = cv::getGaussianKernel(kV1FilterSide, sigma, CV_32F);
@@ -46,17 +43,12 @@ void AddFilter(const cv::Mat& filter, DenseWeights& bank) {
   bank.biases.push_back(0);
 }
 
-cv::Mat PaddedGray(const cv::Mat& bgr) {
+cv::Mat BorderedGray(const cv::Mat& bgr) {
   constexpr int kReach = kV1FilterSide / 2 - 1;
   cv::Mat gray;
   cv::cvtColor(bgr, gray, cv::COLOR_BGR2GRAY);
   cv::copyMakeBorder(gray, gray, kReach, kReach, kReach, kReach, cv::BORDER_REPLICATE);
   return gray;
-}
-
-Field FieldIn(const cv::Mat& padded_gray, int stride) {
-  const auto pitch = static_cast<ptrdiff_t>(padded_gray.step);
-  return {padded_gray.data, stride, stride * pitch, kV1FilterSide, kV1FilterSide, pitch};
 }
 
 }  // namespace
@@ -78,24 +70,13 @@ V1::V1(HorizontalWeights horizontal) : filters_(V1Filters()), horizontal_(std::m
 
 Sheet<float> V1::Energies(const cv::Mat& bgr) const {
   Sheet<float> energies(bgr.cols / kV1Stride, bgr.rows / kV1Stride, kFormNeurons);
-  const cv::Mat gray = PaddedGray(bgr);
-  const Field field = FieldIn(gray, kV1Stride);
-  Convolve<float>(filters_, {{&field, 1}, energies.width(), true}, energies.height(),
-                  [&](const float* responses, int x, int y, int count) {
-                    PoolQuadrature(responses, count, kPlacesPerColumn, energies.At(x, y));
-                  });
+  FilterColumns(filters_, BorderedGray(bgr), energies);
   return energies;
 }
 
 Sheet<uint8_t> V1::SimpleCells(const cv::Mat& bgr) const {
   Sheet<float> filtered(bgr.cols / 2, bgr.rows / 2, kV1Neurons);
-  const cv::Mat gray = PaddedGray(bgr);
-  const Field field = FieldIn(gray, 2);
-  static_assert(kItCellPixels % (2 * kDenseStep) == 0);
-  for (int y = 0; y < filtered.height(); ++y) {
-    filters_.Apply({{&field, 1}, filtered.width()}, y * filtered.width(), filtered.width(),
-                   filtered.At(0, y));
-  }
+  FilterPlaces(filters_, BorderedGray(bgr), filtered);
   cv::Mat colors;
   cv::resize(bgr, colors, bgr.size() / 2, 0, 0, cv::INTER_AREA);
   Sheet<uint8_t> output(filtered.width(), filtered.height(), kSimpleCells);

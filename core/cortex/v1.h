@@ -2,15 +2,11 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "core/cortex/kernels/dense.h"
-#include "core/cortex/kernels/neurons.h"
+#include "core/cortex/kernels/v1_filters.h"
 #include "core/cortex/sheet.h"
 
 namespace ventral {
 
-inline constexpr int kV1Stride = 4;  // Pixels from one V1 column to the next.
-inline constexpr int kV1FilterSide =
-    8;                                // Even, so that filters center between pixels as columns do.
 inline constexpr float kV1Gain = 64;  // Output steps for a response of 1; clips at R = 16.
 
 // V1's fixed filters: for each form neuron an even one, then for each an odd one. The first six
@@ -28,7 +24,6 @@ class V1 {
   [[nodiscard]] Sheet<uint8_t> Respond(const cv::Mat& bgr) const;
 
   // What IT reads: the same filters before their phase is pooled away, at every second pixel.
-  // The width is a multiple of kItCellPixels.
   [[nodiscard]] Sheet<uint8_t> SimpleCells(const cv::Mat& bgr) const;
 
  private:

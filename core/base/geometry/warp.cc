@@ -27,19 +27,19 @@ HWY_INLINE Pixels Blend(Pixels a, Pixels b, Pixels share) {
   return hn::And(hn::ShiftRight<8>(sum), hn::Set(d, 0xFF00FF));
 }
 
-// A row of each of the four pixels at these offsets, by plain loads: AMD processors gather slowly.
+// Each offset's pixel and the next, and the two below them, by plain loads: AMD processors gather
+// slowly. The upper ones start their eight bytes and the lower ones end theirs, to stay within the
+// picture.
 HWY_INLINE void FetchCorners(const cv::Mat& source, std::span<const int32_t> offsets,
                              uint32_t* corners) {
   const uint8_t* top = source.data;
-  const uint8_t* bottom = top + source.step;
+  const uint8_t* bottom = top + source.step - 2;
   const size_t count = offsets.size();
+#pragma GCC unroll 4
   for (size_t i = 0; i < count; ++i) {
-    // The right pixel is read with the byte before it, as the last has none to spare after it.
     const int32_t at = offsets[i];
-    std::memcpy(&corners[i], top + at, sizeof(uint32_t));
-    std::memcpy(&corners[count + i], top + at + 2, sizeof(uint32_t));
-    std::memcpy(&corners[2 * count + i], bottom + at, sizeof(uint32_t));
-    std::memcpy(&corners[3 * count + i], bottom + at + 2, sizeof(uint32_t));
+    std::memcpy(&corners[2 * i], top + at, sizeof(uint64_t));
+    std::memcpy(&corners[2 * (count + i)], bottom + at, sizeof(uint64_t));
   }
 }
 
@@ -72,17 +72,22 @@ void WarpKernel(const cv::Mat& source, std::span<const cv::Point> row_starts, cv
     for (size_t column = 0; column < columns; column += hn::Lanes(d)) {
       const auto x = position(column, row_starts[row].x, step.x, source.cols);
       const auto y = position(column, row_starts[row].y, step.y, source.rows);
-      const auto top_left = hn::LoadU(d, &corners[column]);
-      const auto top_right = hn::LoadU(d, &corners[columns + column]);
-      const auto bottom_left = hn::LoadU(d, &corners[2 * columns + column]);
-      const auto bottom_right = hn::LoadU(d, &corners[3 * columns + column]);
-      const auto blend = [&](int shift) HWY_ATTR {
+      Pixels top_left;
+      Pixels top_end;
+      Pixels bottom_start;
+      Pixels bottom_end;
+      hn::LoadInterleaved2(d, &corners[2 * column], top_left, top_end);
+      hn::LoadInterleaved2(d, &corners[2 * (columns + column)], bottom_start, bottom_end);
+      const auto top_right = hn::Or(hn::ShiftRight<24>(top_left), hn::ShiftLeft<8>(top_end));
+      const auto bottom_left =
+          hn::Or(hn::ShiftRight<16>(bottom_start), hn::ShiftLeft<16>(bottom_end));
+      const auto blend = [&](int shift) HWY_ATTR __attribute__((always_inline)) {
         const auto two = [&](Pixels four, int by) HWY_ATTR {
           return hn::And(hn::ShiftRightSame(four, by), hn::Set(d, 0xFF00FF));
         };
         const auto down = hn::And(hn::BitCast(d, y), bytes);
         return Blend(Blend(two(top_left, shift), two(bottom_left, shift), down),
-                     Blend(two(top_right, shift + 8), two(bottom_right, shift + 8), down),
+                     Blend(two(top_right, shift), two(bottom_end, shift + 8), down),
                      hn::And(hn::BitCast(d, x), bytes));
       };
       const Pixels blue_red = blend(0);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <hwy/aligned_allocator.h>
-
 #include <algorithm>
 
 #include "core/cortex/kernels/dense.h"
@@ -30,10 +28,10 @@ inline Field FieldIn(const Sheet<uint8_t>& sheet, int corner, int side, int stri
 // values a column, and then take(responses, x, y, count) for each run of them within one row.
 template <typename Response>
 void ForEachBatch(int width, int height, size_t each, const auto& compute, const auto& take) {
-  const auto responses = hwy::AllocateAligned<Response>(kBatchColumns * each);
+  Buffer<Response> responses(kBatchColumns * each);
   for (int first = 0; first < width * height; first += kBatchColumns) {
     const int size = std::min(kBatchColumns, width * height - first);
-    compute(first, size, responses.get());
+    compute(first, size, responses.data());
     for (int slot = 0, x = first % width, y = first / width; slot < size; x = 0, ++y) {
       const int count = std::min(width - x, size - slot);
       take(&responses[slot * each], x, y, count);

@@ -66,6 +66,9 @@ class Dense {
     std::array<int32_t, kDenseNeurons> lanes;
   };
 
+  [[nodiscard]] const std::vector<Quads>& weights() const { return weights_; }
+  [[nodiscard]] const std::vector<float>& scales() const { return scales_; }
+
  private:
   void Run(const Fields& fields, int first, int count, float* floats, uint8_t* bytes) const;
 

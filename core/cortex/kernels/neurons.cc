@@ -74,20 +74,6 @@ void PoolRectifiedKernel(const float* responses, int count, int pool, int neuron
   }
 }
 
-void PoolQuadratureKernel(const float* responses, int count, int pool, float* energies) {
-  const FormTag d;
-  for (ptrdiff_t column = 0; column < count; ++column) {
-    for (ptrdiff_t i = 0; i < kFormNeurons; i += hn::Lanes(d)) {
-      auto sum = hn::Zero(d);
-      for (ptrdiff_t row = 2 * column * pool; row < 2 * (column + 1) * pool; ++row) {
-        const auto response = hn::LoadU(d, responses + row * kFormNeurons + i);
-        sum = hn::MulAdd(response, response, sum);
-      }
-      hn::StoreU(sum, d, energies + column * kFormNeurons + i);
-    }
-  }
-}
-
 void MeanEnergiesKernel(const Sheet<float>& energies, Sheet<float>& means) {
   const FormTag d;
   const int neurons = energies.neurons();
@@ -279,7 +265,6 @@ namespace ventral {
 HWY_EXPORT(DivideKernel);
 HWY_EXPORT(WeighFieldKernel);
 HWY_EXPORT(PoolRectifiedKernel);
-HWY_EXPORT(PoolQuadratureKernel);
 HWY_EXPORT(MeanEnergiesKernel);
 HWY_EXPORT(NormalizeKernel);
 HWY_EXPORT(RespondToColorKernel);
@@ -304,10 +289,6 @@ void RepeatEdge(Sheet<float>& means) {
 
 void PoolRectified(const float* responses, int count, int pool, int neurons, float* energies) {
   HWY_DYNAMIC_DISPATCH(PoolRectifiedKernel)(responses, count, pool, neurons, energies);
-}
-
-void PoolQuadrature(const float* responses, int count, int pool, float* energies) {
-  HWY_DYNAMIC_DISPATCH(PoolQuadratureKernel)(responses, count, pool, energies);
 }
 
 Sheet<float> MeanEnergies(const Sheet<float>& energies) {

@@ -32,9 +32,6 @@ inline constexpr int kSimpleCells = 2 * kV1Neurons;
 // squares of the positive ones. `neurons` is a multiple of 16.
 void PoolRectified(const float* responses, int count, int pool, int neurons, float* energies);
 
-// The same for V1, where a row holds the even filters and then the odd ones, and both signs count.
-void PoolQuadrature(const float* responses, int count, int pool, float* energies);
-
 // The mean L^2 of each column, with the border repeating the edge.
 Sheet<float> MeanEnergies(const Sheet<float>& energies);
 

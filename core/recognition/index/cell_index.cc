@@ -12,15 +12,6 @@ namespace {
 // More finds slender objects a little more often, and costs time.
 constexpr int kBlocksPerProbe = 28;
 
-// Calls visit(lane) for the lanes from best to worst, until it returns false.
-void InOrder(Neighbors neighbors, const auto& visit) {
-  for (int i = 0; i < kBlockCells; ++i) {
-    const int lane = neighbors.BestLane();
-    if (!visit(lane)) return;
-    neighbors.similarities[lane] = kNoCell - 1;
-  }
-}
-
 }  // namespace
 
 CellIndex::CellIndex(const Vocabulary& vocabulary, int outline_bonus,
@@ -61,22 +52,22 @@ std::vector<CellIndex::Read> CellIndex::ChooseRuns(std::span<const Cell* const> 
   const int subwords = std::ssize(vocabulary_->subwords) * kSubwords;
   const std::vector<Neighbors> words = SearchAll(queries, vocabulary_->words);
   std::vector<Read> reads;
+  reads.reserve(queries.size() * probes);
   for (int query = 0; query < std::ssize(queries); ++query) {
-    int probed = 0;
-    InOrder(words[query], [&](int word_lane) {
+    const std::array word_lanes = words[query].RankLanes();
+    for (const int word_lane : std::span(word_lanes).first(probes)) {
       const int word = words[query].Id(word_lane);
       if (runs_[subwords + word].blocks <= 2 * kBlocksPerProbe) {
         reads.emplace_back(subwords + word, query);
-      } else {
-        int blocks = 0;
-        InOrder(vocabulary_->CompareSubwords(queries[query], word), [&](int lane) {
-          reads.emplace_back(word * kBlockCells + lane, query);
-          blocks += runs_[word * kBlockCells + lane].blocks;
-          return blocks < kBlocksPerProbe;
-        });
+        continue;
       }
-      return ++probed < probes;
-    });
+      int blocks = 0;
+      for (const int lane : vocabulary_->CompareSubwords(queries[query], word).RankLanes()) {
+        reads.emplace_back(word * kBlockCells + lane, query);
+        blocks += runs_[word * kBlockCells + lane].blocks;
+        if (blocks >= kBlocksPerProbe) break;
+      }
+    }
   }
   return reads;
 }

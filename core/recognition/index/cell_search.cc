@@ -1,7 +1,5 @@
 #include "core/recognition/index/cell_search.h"
 
-#include <hwy/aligned_allocator.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -16,7 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace ventral::HWY_NAMESPACE {
 
-// Calls take(query, block, first lane, similarities) for all pairs, and for a few of them twice.
+// Calls take(query, block, first lane, similarities) for all pairs.
 // Four queries meet two blocks at a time, so that each load serves several sums.
 template <typename Dot, typename Take>
 HWY_INLINE void ForEachPairWith(Dot dot, std::span<const Cell* const> queries,
@@ -57,13 +55,14 @@ HWY_INLINE void ForEachPairWith(Dot dot, std::span<const Cell* const> queries,
           add(group[3], a3, b3);
         }
         take(q, a, lane, a0);
-        take(q, b, lane, b0);
         take(q + 1, a, lane, a1);
-        take(q + 1, b, lane, b1);
         take(q + 2, a, lane, a2);
+        if (last > q + 2) take(last, a, lane, a3);
+        if (b == a) continue;
+        take(q, b, lane, b0);
+        take(q + 1, b, lane, b1);
         take(q + 2, b, lane, b2);
-        take(last, a, lane, a3);
-        take(last, b, lane, b3);
+        if (last > q + 2) take(last, b, lane, b3);
       }
     }
   }
@@ -102,10 +101,36 @@ void CompareCellsKernel(std::span<const Cell* const> queries, std::span<const Ce
       });
 }
 
-void AddKernel(const int32_t* more, size_t count, int32_t* sums) {
+void AddTailsKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                    int32_t* similarities) {
+  ForEachPair(
+      queries, blocks,
+      [&](size_t query, size_t block, size_t lane, Ints found) HWY_ATTR
+      __attribute__((always_inline)) {
+        int32_t* sum = similarities + (query * blocks.size() + block) * kBlockCells + lane;
+        hn::StoreU(hn::Add(hn::LoadU(IntTag(), sum), found), IntTag(), sum);
+      });
+}
+
+// A lane's rank is the number of better ones, which takes no branch to count.
+void RankLanesKernel(const Neighbors& neighbors, uint8_t* lanes) {
   const IntTag d;
-  for (size_t i = 0; i < count; i += hn::Lanes(d))
-    hn::StoreU(hn::Add(hn::LoadU(d, sums + i), hn::LoadU(d, more + i)), d, sums + i);
+  alignas(64) std::array<int32_t, kBlockCells> keys;  // With the lane in the low bits, none tie.
+  alignas(64) std::array<int32_t, kBlockCells> ranks;
+  for (size_t first = 0; first < kBlockCells; first += hn::Lanes(d)) {
+    const Ints similarities = hn::Load(d, &neighbors.similarities[first]);
+    hn::Store(hn::Add(hn::ShiftLeft<4>(similarities), hn::Iota(d, first)), d, &keys[first]);
+  }
+  for (size_t first = 0; first < kBlockCells; first += hn::Lanes(d)) {
+    const Ints own = hn::Load(d, &keys[first]);
+    Ints better = hn::Zero(d);
+#pragma GCC unroll 16
+    for (const int32_t key : keys)
+      better = hn::Sub(better, hn::ShiftRight<31>(hn::Sub(own, hn::Set(d, key))));
+    hn::Store(better, d, &ranks[first]);
+  }
+#pragma GCC unroll 16
+  for (int lane = 0; lane < kBlockCells; ++lane) lanes[ranks[lane]] = lane;
 }
 
 void FindNeighborsKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
@@ -139,7 +164,8 @@ HWY_AFTER_NAMESPACE();
 namespace ventral {
 
 HWY_EXPORT(CompareCellsKernel);
-HWY_EXPORT(AddKernel);
+HWY_EXPORT(AddTailsKernel);
+HWY_EXPORT(RankLanesKernel);
 HWY_EXPORT(FindNeighborsKernel);
 
 void CompareCells(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
@@ -147,15 +173,20 @@ void CompareCells(std::span<const Cell* const> queries, std::span<const CellBloc
   HWY_DYNAMIC_DISPATCH(CompareCellsKernel)(queries, blocks, similarities);
 }
 
-void CompareTails(std::span<const Cell> tails, std::span<const CellBlock> blocks,
+void CompareCells(std::span<const Cell* const> queries, std::span<const Cell> tails,
+                  std::span<const CellBlock> blocks, std::span<const CellBlock> tail_blocks,
                   int32_t* similarities) {
-  std::vector<const Cell*> queries;
-  queries.reserve(tails.size());
-  for (const Cell& tail : tails) queries.push_back(&tail);
-  const size_t count = tails.size() * blocks.size() * kBlockCells;
-  const auto more = hwy::AllocateAligned<int32_t>(count);
-  CompareCells(queries, blocks, more.get());
-  HWY_DYNAMIC_DISPATCH(AddKernel)(more.get(), count, similarities);
+  CompareCells(queries, blocks, similarities);
+  if (tail_blocks.empty()) return;
+  std::vector<const Cell*> tail_queries(tails.size());
+  for (size_t i = 0; i < tails.size(); ++i) tail_queries[i] = &tails[i];
+  HWY_DYNAMIC_DISPATCH(AddTailsKernel)(tail_queries, tail_blocks, similarities);
+}
+
+std::array<uint8_t, kBlockCells> Neighbors::RankLanes() const {
+  std::array<uint8_t, kBlockCells> lanes{};
+  HWY_DYNAMIC_DISPATCH(RankLanesKernel)(*this, lanes.data());
+  return lanes;
 }
 
 void FindNeighbors(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,

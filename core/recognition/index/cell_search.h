@@ -14,8 +14,9 @@ namespace ventral {
 void CompareCells(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
                   int32_t* similarities);
 
-// The same for the tails of those cells, added to what is there.
-void CompareTails(std::span<const Cell> tails, std::span<const CellBlock> blocks,
+// The same for cells that have tails, unless `tail_blocks` is empty.
+void CompareCells(std::span<const Cell* const> queries, std::span<const Cell> tails,
+                  std::span<const CellBlock> blocks, std::span<const CellBlock> tail_blocks,
                   int32_t* similarities);
 
 // The most similar cell seen so far in each lane. It always holds the best of all and most of the
@@ -24,13 +25,9 @@ struct alignas(64) Neighbors {
   Neighbors() { similarities.fill(kNoCell); }
 
   [[nodiscard]] int Id(int lane) const { return blocks[lane] * kBlockCells + lane; }
-  [[nodiscard]] int BestLane() const {
-    // With the lane in the low bits, a plain maximum finds it without a branch.
-    int32_t best = INT32_MIN;
-    for (int lane = 0; lane < kBlockCells; ++lane)
-      best = std::max(best, similarities[lane] * kBlockCells + lane);
-    return best & (kBlockCells - 1);
-  }
+  [[nodiscard]] int BestLane() const { return RankLanes()[0]; }
+  // Best first.
+  [[nodiscard]] std::array<uint8_t, kBlockCells> RankLanes() const;
 
   // As if the blocks that `later` saw had been seen after these.
   void Merge(const Neighbors later) {

@@ -12,10 +12,9 @@ Comparison::Comparison(const ViewFeatures& view, const RectifiedPatch& patch)
       pattern_(&PatternFor(patch.scrutiny(), view)),
       half_(patch.half()),
       pitch_(patch.blocks().size() * kBlockCells),
-      similarities_(new int32_t[pattern_->size() * pitch_]) {
-  CompareCells(CellsOf(*pattern_), patch.blocks(), similarities_.get());
-  if (patch.scrutiny() == Scrutiny::kIt)
-    CompareTails(view.it_tails, patch.tail_blocks(), similarities_.get());
+      similarities_(pattern_->size() * pitch_) {
+  CompareCells(CellsOf(*pattern_), view.it_tails, patch.blocks(), patch.tail_blocks(),
+               similarities_.data());
 }
 
 float Comparison::Exactly(size_t cell, cv::Point2f position) const {

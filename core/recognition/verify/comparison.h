@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <memory>
 
 #include "core/base/numeric/float4.h"
 #include "core/recognition/verify/rectified_patch.h"
@@ -72,7 +71,7 @@ class Comparison {
   const Pattern* pattern_;
   cv::Size half_;
   size_t pitch_;
-  std::unique_ptr<int32_t[]> similarities_;  // NOLINT(modernize-avoid-c-arrays): not zeroed.
+  Buffer<int32_t> similarities_;
 };
 
 }  // namespace ventral

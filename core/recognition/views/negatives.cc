@@ -42,9 +42,8 @@ Negatives::Negatives(std::span<const PackedCell> scenes)
 void Negatives::Blocks::Compare(std::span<const Cell* const> with,
                                 std::span<const Cell> their_tails, size_t first, size_t count,
                                 int32_t* similarities) const {
-  CompareCells(with, std::span(cells).subspan(first, count), similarities);
-  if (!tails.empty())
-    CompareTails(their_tails, std::span(tails).subspan(first, count), similarities);
+  CompareCells(with, their_tails, std::span(cells).subspan(first, count),
+               tails.empty() ? tails : std::span(tails).subspan(first, count), similarities);
 }
 
 // The mean of the best in each lane.
