@@ -24,6 +24,7 @@ v1::GetServerInfoResponse Client::GetServerInfo() const {
 
 v1::RecognizeResponse Client::Recognize(const v1::RecognizeRequest& request) const {
   for (const std::string& label : request.options().labels()) RequireUtf8(label);
+  RequireUtf8(request.options().explain());
   return connection_->Call(connection_->recognition, &RecognitionStub::Recognize, request);
 }
 
@@ -94,6 +95,28 @@ void Client::DeleteView(const std::string& label, int64_t view_id,
 v1::UndoEnrollmentResponse Client::UndoEnrollment(const v1::UndoEnrollmentRequest& request) {
   RequireUtf8(request.label());
   return connection_->Call(connection_->gallery, &GalleryStub::UndoEnrollment, request);
+}
+
+void Client::UpdateObject(const v1::UpdateObjectRequest& request) {
+  RequireUtf8(request.label());
+  for (const auto& [key, value] : request.set().data()) RequireUtf8(key), RequireUtf8(value);
+  for (const std::string& key : request.clear_keys()) RequireUtf8(key);
+  connection_->Call(connection_->gallery, &GalleryStub::UpdateObject, request);
+}
+
+int64_t Client::AddCounterExample(const std::string& label, v1::Frame frame, const v1::Box& box) {
+  v1::AddCounterExampleRequest request;
+  request.set_label(RequireUtf8(label));
+  *request.mutable_frame() = std::move(frame);
+  *request.mutable_box() = box;
+  return connection_->Call(connection_->gallery, &GalleryStub::AddCounterExample, request).id();
+}
+
+void Client::DeleteCounterExample(const std::string& label, int64_t id) {
+  v1::DeleteCounterExampleRequest request;
+  request.set_label(RequireUtf8(label));
+  request.set_id(id);
+  connection_->Call(connection_->gallery, &GalleryStub::DeleteCounterExample, request);
 }
 
 v1::StoredObject Client::ExportObject(const std::string& label,

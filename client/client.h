@@ -56,6 +56,10 @@ class Client {
   void DeleteView(const std::string& label, int64_t view_id,
                   const std::vector<int64_t>& more_view_ids = {});
   v1::UndoEnrollmentResponse UndoEnrollment(const v1::UndoEnrollmentRequest& request);
+  void UpdateObject(const v1::UpdateObjectRequest& request);
+  // Says that what is in `box` is not that object. Returns the counter-example's id.
+  int64_t AddCounterExample(const std::string& label, v1::Frame frame, const v1::Box& box);
+  void DeleteCounterExample(const std::string& label, int64_t id);
   // Damaged views are left out, and their ids put in `damaged`.
   [[nodiscard]] v1::StoredObject ExportObject(const std::string& label,
                                               std::vector<int64_t>* damaged = nullptr) const;

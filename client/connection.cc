@@ -36,6 +36,8 @@ constexpr const char* kServiceConfig = R"json({
       {"service": "ventral.v1.GalleryService", "method": "ListObjects"},
       {"service": "ventral.v1.GalleryService", "method": "GetObject"},
       {"service": "ventral.v1.GalleryService", "method": "ExportObject"},
+      {"service": "ventral.v1.GalleryService", "method": "UpdateObject"},
+      {"service": "ventral.v1.GalleryService", "method": "AddCounterExample"},
       {"service": "ventral.v1.GalleryService", "method": "ImportObject"}
     ],
     "retryPolicy": {"maxAttempts": 5, "initialBackoff": "0.02s", "maxBackoff": "0.2s",
@@ -43,6 +45,7 @@ constexpr const char* kServiceConfig = R"json({
   }, {
     "name": [
       {"service": "ventral.v1.GalleryService", "method": "RenameObject"},
+      {"service": "ventral.v1.GalleryService", "method": "DeleteCounterExample"},
       {"service": "ventral.v1.GalleryService", "method": "DeleteObject"},
       {"service": "ventral.v1.GalleryService", "method": "DeleteView"}
     ],

@@ -22,6 +22,7 @@ RecognitionStream::RecognitionStream(std::shared_ptr<Connection> connection,
                                      const v1::SearchOptions& options)
     : call_(std::make_unique<Call>()) {
   for (const std::string& label : options.labels()) RequireUtf8(label);
+  RequireUtf8(settings.name());
   call_->connection = std::move(connection);
   call_->stream = call_->connection->recognition.RecognizeStream(&call_->context);
   v1::RecognizeStreamRequest request;

@@ -41,10 +41,11 @@ install_export(core ventral_core ${core_targets})
 foreach(header
     client/client client/credentials client/streams client/upload proto/cpp/transport
     core/base/error core/base/geometry/cut_out core/enrollment/enrollment
-    core/gallery/gallery core/gallery/stored_view
+    core/gallery/gallery core/gallery/properties core/gallery/stored_view
     core/media/camera core/media/image core/media/video_reader
     core/recognition/analysis core/recognition/glance core/recognition/index
-    core/recognition/index_loader core/recognition/model core/recognition/query)
+    core/recognition/index_loader core/recognition/model core/recognition/placement
+    core/recognition/query)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header}.h DESTINATION include/ventral/${folder} COMPONENT libraries)
 endforeach()

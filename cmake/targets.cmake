@@ -84,9 +84,9 @@ function(ventral_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
-# ventral_python_test(NAME) runs pytest on the current folder, with the tools that ./run installs.
+# ventral_python_test(NAME FLAG...) runs pytest on the current folder, with the tools of ./run.
 function(ventral_python_test name)
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/build/tools/venv/bin/python -B -m pytest -q
-                                ${CMAKE_CURRENT_SOURCE_DIR})
+                                ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "VENTRAL_BUILD=${PROJECT_BINARY_DIR}")
 endfunction()

@@ -1,6 +1,6 @@
 ventral_program(ventral-server server
   ventral_pipeline ventral_proto spdlog::spdlog PkgConfig::Toml PkgConfig::Httplib
-  PkgConfig::Prometheus OpenSSL::SSL ${GRPC_REFLECTION_LIBRARY})
+  PkgConfig::Prometheus PkgConfig::Mosquitto OpenSSL::SSL ${GRPC_REFLECTION_LIBRARY})
 add_dependencies(ventral-server ventral-trainer shipped_model)
 
 # gRPC serves health without its descriptors, which reflection needs for grpcurl to call it.

@@ -67,6 +67,9 @@ void AddServingFlags(CLI::App& app, ServerOptions& options) {
   app.add_option("--camera-pin", options.camera_pins,
                  "Accept only the certificate with this SHA-256 fingerprint from that camera")
       ->type_name("NAME=FINGERPRINT");
+  app.add_option("--camera-intrinsics", options.camera_intrinsics,
+                 "Estimate positions for that camera, from the objects' sizes")
+      ->type_name("NAME=FX,FY,CX,CY");
   AddDinoFlag(app, options.dinov2);
   app.add_option("--enroll-timeout", options.enroll_seconds,
                  "Seconds after which the trainer of an upload is ended")
@@ -90,6 +93,24 @@ void AddAccessFlags(CLI::App& app, AccessOptions& access) {
       ->group("Access");
 }
 
+void AddMqttFlags(CLI::App& app, MqttOptions& mqtt) {
+  CLI::Option* broker = app.add_option("--mqtt", mqtt.broker, "Publish events to this broker")
+                            ->type_name("HOST:PORT")
+                            ->group("Events");
+  for (CLI::Option* option :
+       {app.add_option("--mqtt-topic", mqtt.topic, "The start of each topic")
+            ->capture_default_str(),
+        app.add_option("--mqtt-user", mqtt.user, "The name to log in with"),
+        app.add_option("--mqtt-password-file", mqtt.password_file,
+                       "Its password (or VENTRAL_MQTT_PASSWORD)")
+            ->type_name("FILE"),
+        app.add_option("--mqtt-ca", mqtt.ca, "Use TLS, and trust this authority")
+            ->type_name("FILE"),
+        app.add_flag("--mqtt-tls", mqtt.tls, "Use TLS, and trust the system's authorities")}) {
+    option->group("Events")->needs(broker);
+  }
+}
+
 int RunServer(int argc, char** argv) {
   ServerOptions options;
   options.gallery = DefaultGalleryLocation();
@@ -107,6 +128,7 @@ int RunServer(int argc, char** argv) {
       ->capture_default_str();
   app.add_flag("--log-json", log_json, "Log a JSON object on each line");
   AddAccessFlags(app, options.access);
+  AddMqttFlags(app, options.mqtt);
 
   std::string folder;
   std::vector<std::string> hosts;

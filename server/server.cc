@@ -50,12 +50,14 @@ void LogFailure(const std::string& cause) {
 
 struct Server::Parts {
   Parts(const ServerOptions& options, const std::vector<CameraSpec>& camera_specs)
-      : pipeline({.threads = options.threads,
+      : publisher(options.mqtt.broker.empty() ? nullptr
+                                              : std::make_unique<EventPublisher>(options.mqtt)),
+        pipeline({.threads = options.threads,
                   .on_result = [this](const FrameResult& result) { metrics.CountFrame(result); }}),
         model(Model::Load(options.model)),
         gallery(OpenGallery(options.gallery)),
         index(*gallery, model, {LogChange, LogFailure}),
-        serving{pipeline, index, metrics, options.min_size},
+        serving{pipeline, index, metrics, options.min_size, publisher.get()},
         cameras(camera_specs, serving),
         recognition_service(serving),
         camera_service(cameras, serving.streams),
@@ -64,6 +66,7 @@ struct Server::Parts {
                          options.gallery, std::chrono::seconds(options.enroll_seconds),
                          std::make_unique<TrainerTurns>(UsableMemory())}) {}
 
+  std::unique_ptr<EventPublisher> publisher;  // First, as each stream's end brings events.
   Metrics metrics;
   Pipeline pipeline;  // Early, so that its thread limit also holds while the index loads.
   std::shared_ptr<const Model> model;
@@ -81,7 +84,7 @@ Server::Server(const ServerOptions& options) {
   const ListenAddress listen = ParseListenAddress(options.listen);
   const auto credentials = MakeCredentials(options.access, listen);
   const std::vector<CameraSpec> camera_specs =
-      ParseCameraSpecs(options.cameras, options.camera_pins);
+      ParseCameraSpecs(options.cameras, options.camera_pins, options.camera_intrinsics);
   if (!options.monitor.empty())
     monitor_.emplace(options.monitor);  // Alive while the gallery loads.
   parts_ = std::make_unique<Parts>(options, camera_specs);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "server/events/event_publisher.h"
 #include "server/monitoring/monitor.h"
 #include "server/security/access.h"
 
@@ -18,9 +19,11 @@ struct ServerOptions {
   AccessOptions access;
   std::string monitor;  // HOST:PORT for probes and metrics, or empty for none.
   int threads = 1;
-  std::optional<int> min_size;           // For requests that set none.
-  std::vector<std::string> cameras;      // NAME=SOURCE.
-  std::vector<std::string> camera_pins;  // NAME=FINGERPRINT.
+  std::optional<int> min_size;                 // For requests that set none.
+  std::vector<std::string> cameras;            // NAME=SOURCE.
+  std::vector<std::string> camera_pins;        // NAME=FINGERPRINT.
+  std::vector<std::string> camera_intrinsics;  // NAME=FX,FY,CX,CY.
+  MqttOptions mqtt;
   // An ordinary video takes seconds, but the trainer runs at low priority and may get little CPU.
   int enroll_seconds = 600;
 };

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 
 #include "core/pipeline/frame_stream.h"
 #include "core/pipeline/live_index.h"
+#include "server/events/event_publisher.h"
 #include "server/monitoring/metrics.h"
 #include "server/quota.h"
 
@@ -19,6 +21,8 @@ struct ServingContext {
   const LiveIndex& index;
   Metrics& metrics;
   std::optional<int> min_size;  // For queries that set none.
+  EventPublisher* publisher;    // Optional.
+  std::atomic<uint64_t> unnamed_streams = 0;
 
   Quota streams{kMaxStreams, std::to_string(kMaxStreams) + " streams are already open"};
   // Apart, so that streams which stall with a frame waiting cannot starve calls.
@@ -30,7 +34,13 @@ struct ServingContext {
                                 " MiB of frames are already waiting"};
   }
 
-  [[nodiscard]] std::shared_ptr<FrameStream> OpenStream(FrameStream::Options options) const {
+  [[nodiscard]] std::shared_ptr<FrameStream> OpenStream(EventSource source,
+                                                        FrameStream::Options options) const {
+    if (publisher != nullptr) {
+      options.on_event = [to = publisher, source = std::move(source)](const Event& event) {
+        to->Publish(source, event);
+      };
+    }
     options.index = [this] { return index.Current(); };
     options.on_drop = [this] { metrics.CountDrop(); };
     return std::make_shared<FrameStream>(pipeline, std::move(options));

@@ -36,6 +36,8 @@ class LookRun {
 
   bool Run() {
     const std::vector<fs::path> files = ListFiles();
+    Require(arguments_.depth.empty() || files.size() <= 1 || fs::is_directory(arguments_.depth),
+            "for several pictures, --depth is a folder with NAME.png for each");
     if (!arguments_.output.empty()) {
       const bool several = arguments_.inputs.size() > 1 || fs::is_directory(arguments_.inputs[0]);
       output_.emplace(arguments_.output, files, several);
@@ -76,6 +78,13 @@ class LookRun {
     return files;
   }
 
+  [[nodiscard]] std::string ReadDepth(const Source& source) const {
+    Require(!source.frames_per_second, "--depth is for stills");
+    const fs::path depth = arguments_.depth;
+    return ReadStillFile(fs::is_directory(depth) ? depth / source.path.stem().concat(".png")
+                                                 : depth);
+  }
+
   void Send(const fs::path& file) {
     FrameSource frames(file);
     const auto source = std::make_shared<Source>(Source{file, frames.frames_per_second()});
@@ -84,6 +93,8 @@ class LookRun {
       if (!item) return;
       Request request;
       *request.mutable_frame() = std::move(item->frame);
+      arguments_.search.AddIntrinsics(*request.mutable_frame());
+      if (!arguments_.depth.empty()) request.mutable_frame()->set_depth_png(ReadDepth(*source));
       *request.mutable_options() = options_;
       in_flight_.push_back({source, item->index, item->bgr,
                             std::async(std::launch::async, method_, &client_, std::move(request))});

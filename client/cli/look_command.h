@@ -13,6 +13,7 @@ struct LookArguments {
   bool json = false;
   SearchArguments search;
   std::string output;
+  std::string depth;  // A PNG for the only picture, or a folder with one named as each picture.
 };
 
 // Print a result for each frame, in order. An input that fails is named on standard error, the

@@ -30,6 +30,11 @@ class Error : public std::runtime_error {
   Code code_;
 };
 
+// Refuses input that breaks a rule.
+inline void Require(bool holds, const std::string& rule) {
+  if (!holds) throw Error(Error::Code::kInvalidArgument, rule);
+}
+
 // Runs `work`, and puts `subject` before the message of any Error.
 auto Concerning(const std::string& subject, const auto& work) {
   try {

@@ -8,12 +8,16 @@
 #include <string>
 #include <vector>
 
+#include "core/gallery/properties.h"
 #include "core/gallery/stored_view.h"
 
 namespace ventral {
 
 // Four full turns at the default of 36 views. Search time and memory grow with every view.
 inline constexpr int kMaxViewsPerObject = 144;
+
+// Each is weighed at every likely match of its object.
+inline constexpr int kMaxCounterExamples = 64;
 
 // Room for any UUID or digest.
 inline constexpr size_t kMaxKeyBytes = 128;
@@ -29,6 +33,8 @@ struct ViewEntry {
 struct ObjectEntry {
   std::string label;
   std::vector<ViewEntry> views;  // Oldest first. Never empty.
+  ObjectProperties properties = {};
+  std::vector<int64_t> counter_examples = {};  // Their ids, which are never used again either.
 };
 
 // What the gallery held at one moment.
@@ -70,6 +76,8 @@ struct Addition {
   std::string key;  // If not empty, a later addition with the same key changes nothing,
   std::string input_digest = {};  // and is refused if this differs. It stands for their source.
   bool verbatim = false;  // Restores `label` as it is spelled, beside any that look the same.
+  ObjectProperties properties = {};  // Those that are set replace the object's.
+  std::vector<StoredView> counter_examples = {};
 };
 
 // What an addition did.
@@ -78,6 +86,11 @@ struct Receipt {
   int views_total = 0;
   uint64_t version = 0;
   bool repeated = false;  // Nothing was added. For a known key, the rest is the first receipt.
+};
+
+struct CounterExampleReceipt {
+  int64_t id = 0;
+  uint64_t version = 0;
 };
 
 struct Removal {
@@ -98,6 +111,7 @@ class Gallery {
   virtual ObjectEntry Find(const std::string& label) = 0;
   // Nothing if the view was removed since it was listed.
   virtual std::optional<StoredView> ReadView(int64_t view_id) = 0;
+  virtual std::optional<StoredView> ReadCounterExample(int64_t id) = 0;
   // By view id. Views that were stored before format 3 have none.
   virtual std::map<int64_t, ViewHistory> ReadHistory(const std::string& label) = 0;
   // Lets a retry skip its work, so the addition needs no views yet. Throws if its key was used with
@@ -116,6 +130,12 @@ class Gallery {
   // Removes the views of one addition, by default the object's last, or only those with `numbers`.
   virtual Removal Undo(const std::string& label, std::optional<uint64_t> enrollment,
                        const std::vector<int>& numbers) = 0;
+
+  virtual uint64_t Update(const std::string& label, const PropertyChange& change) = 0;
+  // A counter-example is a view of something that is not the object. The same one is stored once.
+  virtual CounterExampleReceipt AddCounterExample(const std::string& label,
+                                                  const StoredView& view) = 0;
+  virtual uint64_t RemoveCounterExample(const std::string& label, int64_t id) = 0;
 
   // The feature cache. Filling it leaves the version as it is.
   virtual std::optional<std::string> ReadFeatures(const std::string& model_hash,

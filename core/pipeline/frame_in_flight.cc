@@ -3,9 +3,10 @@
 #include <utility>
 
 #include "core/base/current_error.h"
-#include "core/media/image.h"
+#include "core/media/depth.h"
 #include "core/media/raw_pixels.h"
 #include "core/pipeline/reduction.h"
+#include "core/recognition/rescale.h"
 
 namespace ventral {
 
@@ -35,6 +36,8 @@ void FrameInFlight::Work(Stage stage) {
     case Stage::kDecode:
       times.queue = Lap();
       Decode();
+      DecodeDepth();
+      if (job_.include_frame) result_.jpeg = EncodeJpeg(bgr_, kFrameJpegQuality);
       times.decode = Lap();
       break;
     case Stage::kV1:
@@ -52,32 +55,30 @@ void FrameInFlight::Work(Stage stage) {
       times.v4 = Lap();
       break;
     case Stage::kRecognize:
-      result_.answer = RestoreAnswer(glance_->Conclude(), result_.size, bgr_.size());
+      result_.answer = glance_->Conclude();
+      Rescale(result_.answer, bgr_.size(), {{}, result_.size});
       times.recognize = Lap();
       break;
   }
 }
 
 void FrameInFlight::Decode() {
-  if (const auto* raw = std::get_if<RawPicture>(&job_.picture)) {
-    bgr_ = ConvertRawPixels(raw->data, raw->width, raw->height, raw->step, raw->encoding,
-                            raw->byte_order);
-    result_.size = bgr_.size();
-  } else if (const auto* bgr = std::get_if<cv::Mat>(&job_.picture)) {
-    bgr_ = *bgr;
-    result_.size = bgr_.size();
-  } else if (const auto& file = std::get<EncodedPicture>(job_.picture);
-             !file.bayer_encoding.empty()) {
-    // Decoding at a reduced size would mix the colors of the mosaic.
-    bgr_ = Demosaic(DecodeImage(file.bytes).bgr, file.bayer_encoding);
-    result_.size = bgr_.size();
-  } else {
-    const std::string_view bytes = std::get<EncodedPicture>(job_.picture).bytes;
-    const Image image =
-        DecodeImage(bytes, [&](cv::Size size) { return EnoughSide(size, job_.query); });
-    bgr_ = image.Flat();
-    result_.size = image.full_size;
+  const Image image = DecodePicture(job_.picture, [&](cv::Size size) {
+    return job_.include_frame ? 0 : EnoughSide(size, job_.query);
+  });
+  bgr_ = image.Flat();
+  result_.size = image.full_size;
+}
+
+void FrameInFlight::DecodeDepth() {
+  if (const auto* raw = std::get_if<RawPicture>(&job_.depth)) {
+    job_.query.depth = ConvertRawDepth(raw->data, raw->width, raw->height, raw->step, raw->encoding,
+                                       raw->byte_order);
+  } else if (const auto* file = std::get_if<EncodedPicture>(&job_.depth)) {
+    job_.query.depth = ReadDepthPng(file->bytes);
   }
+  // Here the frame's own size is still known.
+  CheckSensor(result_.size, job_.query.intrinsics, job_.query.depth);
 }
 
 StageTimes::Milliseconds FrameInFlight::Lap() {
@@ -85,12 +86,27 @@ StageTimes::Milliseconds FrameInFlight::Lap() {
   return now - std::exchange(lap_start_, now);
 }
 
+Image DecodePicture(const FramePicture& picture, const std::function<int(cv::Size)>& enough_side) {
+  cv::Mat bgr;
+  if (const auto* raw = std::get_if<RawPicture>(&picture)) {
+    bgr = ConvertRawPixels(raw->data, raw->width, raw->height, raw->step, raw->encoding,
+                           raw->byte_order);
+  } else if (const auto* file = std::get_if<EncodedPicture>(&picture)) {
+    if (file->bayer_encoding.empty()) return DecodeImage(file->bytes, enough_side);
+    // Decoding at a reduced size would mix the colors of the mosaic.
+    bgr = Demosaic(DecodeImage(file->bytes).bgr, file->bayer_encoding);
+  } else {
+    bgr = std::get<cv::Mat>(picture);
+  }
+  return {bgr, {}, bgr.size()};
+}
+
 Answer AnswerPicture(std::shared_ptr<const Index> index, std::string_view encoded,
                      const Query& query) {
-  FrameInFlight passage({EncodedPicture{encoded}, query, std::move(index), nullptr, nullptr});
-  for (const FrameInFlight::Stage stage : FrameInFlight::kStages) passage.Run(stage);
-  if (const std::optional<Error>& error = passage.result().error) throw Error(*error);
-  return passage.result().answer;
+  FrameInFlight frame({EncodedPicture{encoded}, query, std::move(index), nullptr, nullptr});
+  for (const FrameInFlight::Stage stage : FrameInFlight::kStages) frame.Run(stage);
+  if (const std::optional<Error>& error = frame.result().error) throw Error(*error);
+  return frame.result().answer;
 }
 
 }  // namespace ventral

@@ -5,6 +5,7 @@
 #include <opencv2/core/mat.hpp>
 #include <optional>
 
+#include "core/media/image.h"
 #include "core/pipeline/frame_job.h"
 #include "core/recognition/glance.h"
 
@@ -31,6 +32,7 @@ class FrameInFlight {
 
   void Work(Stage stage);
   void Decode();
+  void DecodeDepth();
   // The time since the last call, or since the job arrived.
   StageTimes::Milliseconds Lap();
 
@@ -40,6 +42,9 @@ class FrameInFlight {
   std::optional<Glance> glance_;
   FrameResult result_;
 };
+
+// `enough_side` is as for DecodeImage.
+Image DecodePicture(const FramePicture& picture, const std::function<int(cv::Size)>& enough_side);
 
 // All the stages on this thread. Throws the frame's Error.
 Answer AnswerPicture(std::shared_ptr<const Index> index, std::string_view encoded,

@@ -30,6 +30,11 @@ struct RawPicture {
   std::endian byte_order = std::endian::little;
 };
 
+// The third is BGR.
+using FramePicture = std::variant<EncodedPicture, RawPicture, cv::Mat>;
+
+inline constexpr int kFrameJpegQuality = 85;  // For frames that are sent back.
+
 struct StageTimes {
   using Milliseconds = std::chrono::duration<float, std::milli>;
   Milliseconds queue{}, decode{}, v1{}, v2{}, v4{}, recognize{};
@@ -38,7 +43,8 @@ struct StageTimes {
 struct FrameResult {
   std::optional<Error> error;  // If set, the rest is incomplete.
   Answer answer;
-  cv::Size size;  // Of the upright frame.
+  std::string jpeg;  // The upright frame, if asked for.
+  cv::Size size;     // Of the upright frame.
   uint64_t gallery_version = 0;
   uint64_t dropped = 0;  // By its FrameStream, before this frame.
   StageTimes times;
@@ -48,13 +54,14 @@ struct FrameResult {
 // not block or throw.
 // NOLINTNEXTLINE(bugprone-exception-escape): cv::Mat does not promise that a move cannot throw.
 struct FrameJob {
-  // The first two point to bytes that must last until `reply`. The third is BGR.
-  std::variant<EncodedPicture, RawPicture, cv::Mat> picture;
+  FramePicture picture;  // Its bytes must last until `reply`.
   Query query;
   std::shared_ptr<const Index> index;
   std::function<bool()> abandoned;              // Optional. Asked before each stage.
   std::function<void(FrameResult)> reply;       // Called exactly once.
   std::optional<Error> refusal = std::nullopt;  // Known beforehand, and to be told in its turn.
+  std::variant<std::monostate, EncodedPicture, RawPicture> depth = {};  // As `picture` lasts.
+  bool include_frame = false;
   std::chrono::steady_clock::time_point arrival = std::chrono::steady_clock::now();
 };
 

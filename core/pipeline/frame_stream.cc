@@ -41,7 +41,7 @@ FrameJob FrameStream::Start() {
     self->Finish(*started, std::move(result));
   };
   lock.unlock();
-  if (options_.tracking) job.query.threshold = Tracker::SearchThreshold(job.query.threshold);
+  if (options_.tracking) job.query.also_from = Tracker::kDoubtfulScore;
   if (options_.on_room) options_.on_room();
   return std::move(job);
 }
@@ -66,6 +66,19 @@ void FrameStream::Track(const Started& started, FrameResult& result) {
   }
   result.answer.detections =
       tracker_.Update(result.answer.detections, started.time, started.threshold);
+  result.answer.events = TakeEvents();
+}
+
+std::vector<Event> FrameStream::Interrupt() {
+  const std::scoped_lock lock(mutex_);
+  tracker_.Forget([](const std::string& /*any*/) { return true; });
+  return TakeEvents();
+}
+
+std::vector<Event> FrameStream::TakeEvents() {
+  std::vector<Event> events = tracker_.TakeEvents();
+  if (options_.on_event) std::ranges::for_each(events, options_.on_event);
+  return events;
 }
 
 }  // namespace ventral

@@ -26,9 +26,13 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
     // Optional. The waiting frame has started: one more Push drops nothing.
     std::function<void()> on_room = nullptr;
     std::function<void()> on_drop = nullptr;  // Optional.
+    // Optional. Sees each event in order, also those that the stream's end brings. It must not
+    // block, throw or call this stream.
+    std::function<void(const Event&)> on_event = nullptr;
   };
 
   FrameStream(Pipeline& pipeline, Options options);
+  ~FrameStream() { Interrupt(); }
 
   // `time` is when the frame was taken. The reply of a frame that is dropped is never called, and
   // the others must not call this stream.
@@ -37,6 +41,9 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
   // For a paced stream: one reply has been passed on.
   void Acknowledge();
 
+  // The source has failed: ends all tracks.
+  std::vector<Event> Interrupt();
+
  private:
   struct Waiting {  // NOLINT(bugprone-exception-escape): as for FrameJob.
     FrameJob job;
@@ -44,7 +51,7 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
   };
   struct Started {
     Timestamp time;
-    float threshold;
+    std::optional<float> threshold;
     uint64_t dropped;
     std::shared_ptr<const Index> index;
     std::function<void(FrameResult)> reply;
@@ -55,6 +62,7 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
   FrameJob Start();
   void Finish(Started& started, FrameResult result);
   void Track(const Started& started, FrameResult& result);
+  std::vector<Event> TakeEvents();
 
   Pipeline& pipeline_;
   const Options options_;

@@ -22,20 +22,8 @@ Query ReduceQuery(Query query, cv::Size full, cv::Size reduced) {
   if (query.min_size && query.task == Query::Task::kRecognize) {
     query.min_size = int64_t{*query.min_size} * reduced.width / full.width;
   }
+  if (query.intrinsics && query.intrinsics->size.empty()) query.intrinsics->size = full;
   return query;
-}
-
-Answer RestoreAnswer(Answer answer, cv::Size full, cv::Size reduced) {
-  const auto restore = [&](cv::Point point) {
-    return cv::Point(int64_t{point.x} * full.width / reduced.width,
-                     int64_t{point.y} * full.height / reduced.height);
-  };
-  const auto restore_boxes = [&](auto& found) {
-    for (auto& one : found) one.box = {restore(one.box.tl()), restore(one.box.br())};
-  };
-  restore_boxes(answer.detections);
-  restore_boxes(answer.candidates);
-  return answer;
 }
 
 }  // namespace ventral

@@ -10,8 +10,7 @@ namespace ventral {
 // DecodeImage's `enough_side` for answering `query` about a picture of this size.
 int EnoughSide(cv::Size size, const Query& query);
 
-// Converts between the pixels of a picture and those of its reduced copy.
+// From the pixels of a picture to those of its reduced copy.
 Query ReduceQuery(Query query, cv::Size full, cv::Size reduced);
-Answer RestoreAnswer(Answer answer, cv::Size full, cv::Size reduced);
 
 }  // namespace ventral

@@ -5,22 +5,22 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/recognition/rescale.h"
+#include "core/recognition/views/known_object.h"
 
 namespace ventral {
 namespace {
 
 constexpr int kMaxFrameSide = 32'000;  // OpenCV warps with 16-bit coordinates.
 
-void Require(bool holds, const std::string& rule) {
-  if (!holds) throw Error(Error::Code::kInvalidArgument, rule);
-}
-
 // Checks the query, and returns the part of the frame to look at.
 cv::Rect CheckedRegion(cv::Size frame, const Query& query) {
   Require(!frame.empty() && std::max(frame.width, frame.height) <= kMaxFrameSide,
           "a frame's sides must be from 1 to " + std::to_string(kMaxFrameSide) + " pixels");
-  Require(query.threshold >= 0 && query.threshold <= 1,
-          "threshold is " + std::to_string(query.threshold) + " but must be from 0 to 1");
+  const float threshold = query.threshold.value_or(0);
+  Require(threshold >= 0 && threshold <= 1,
+          "threshold is " + std::to_string(threshold) + " but must be from 0 to 1");
+  CheckSensor(frame, query.intrinsics, query.depth);
   const int min_size = query.min_size.value_or(kSmallestMinSize);
   Require(min_size >= kSmallestMinSize, "min_size is " + std::to_string(min_size) +
                                             " but must be at least " +
@@ -34,12 +34,15 @@ cv::Rect CheckedRegion(cv::Size frame, const Query& query) {
 }
 
 Query WithStoredLabels(const Index& index, Query query) {
-  for (std::string& label : query.labels) {
+  const auto spell = [&](const char* field, std::string& label) {
     const std::optional<std::string> stored = index.Spell(label);
     if (!stored)
-      throw Error(Error::Code::kNotFound, "labels names \"" + label + "\", which is not enrolled");
+      throw Error(Error::Code::kNotFound,
+                  field + (" names \"" + label) + "\", which is not enrolled");
     label = *stored;
-  }
+  };
+  for (std::string& label : query.labels) spell("labels", label);
+  if (!query.explain.empty()) spell("explain", query.explain);
   return query;
 }
 
@@ -48,29 +51,40 @@ Query WithStoredLabels(const Index& index, Query query) {
 Glance::Glance(std::shared_ptr<const Index> index, const cv::Mat& bgr, Query query)
     : index_(std::move(index)),
       query_(WithStoredLabels(*index_, std::move(query))),
+      frame_(bgr.size()),
       region_(CheckedRegion(bgr.size(), query_)),
       analysis_(index_->Analyze(bgr(region_), query_)) {}
 
 Answer Glance::Conclude(const Index& index) const {
-  Answer answer;
+  Answer answer = index.objects().empty() ? Answer() : Recognize(index);
   if (query_.activity) answer.activity = analysis_->Show();
-  if (index.objects().empty()) return answer;
+  return answer;
+}
+
+Answer Glance::Recognize(const Index& index) const {
+  Answer answer;
   const auto unwanted = [&](const auto& result) {
     return !query_.labels.empty() && std::ranges::count(query_.labels, result.label) == 0;
   };
   if (query_.task == Query::Task::kClassify) {
     answer.ranking = analysis_->Classify(index);
-    answer.known = !unwanted(answer.ranking[0]) && answer.ranking[0].score >= query_.threshold;
+    answer.known =
+        !unwanted(answer.ranking[0]) &&
+        answer.ranking[0].score >=
+            ThresholdFor(index.Find(answer.ranking[0].label)->properties, query_.threshold);
     std::erase_if(answer.ranking, unwanted);
   } else {
-    Answer found = analysis_->Search(index);
-    answer.detections = std::move(found.detections);
-    answer.candidates = std::move(found.candidates);
-    for (CandidatePlace& candidate : answer.candidates) candidate.box += region_.tl();
+    answer = analysis_->Search(index);
     std::erase_if(answer.detections, [&](const Detection& detection) {
-      return unwanted(detection) || detection.score < query_.threshold;
+      return unwanted(detection) ||
+             detection.score < std::min(ThresholdFor(detection.properties, query_.threshold),
+                                        query_.also_from.value_or(1));
     });
-    for (Detection& detection : answer.detections) detection.box += region_.tl();
+    Rescale(answer, region_.size(), region_);
+    for (Detection& detection : answer.detections) {
+      if (query_.intrinsics)
+        detection.placement = PlaceInSpace(detection, frame_, *query_.intrinsics, query_.depth);
+    }
   }
   return answer;
 }

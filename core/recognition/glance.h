@@ -23,8 +23,11 @@ class Glance {
   [[nodiscard]] Answer Conclude(const Index& index) const;
 
  private:
+  [[nodiscard]] Answer Recognize(const Index& index) const;
+
   std::shared_ptr<const Index> index_;
   Query query_;
+  cv::Size frame_;
   cv::Rect region_;
   std::unique_ptr<Analysis> analysis_;
 };

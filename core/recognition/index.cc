@@ -7,8 +7,9 @@
 
 namespace ventral {
 
-bool Index::Has(const std::string& label) const {
-  return std::ranges::find(objects(), label, &KnownObject::label) != objects().end();
+const KnownObject* Index::Find(const std::string& label) const {
+  const auto found = std::ranges::find(objects(), label, &KnownObject::label);
+  return found == objects().end() ? nullptr : found->get();
 }
 
 std::optional<std::string> Index::Spell(const std::string& label) const {

@@ -48,7 +48,9 @@ class Index {
     return contents_.damaged_views;
   }
 
-  [[nodiscard]] bool Has(const std::string& label) const;
+  // Null if no object has this very label.
+  [[nodiscard]] const KnownObject* Find(const std::string& label) const;
+  [[nodiscard]] bool Has(const std::string& label) const { return Find(label) != nullptr; }
   // The stored label that a caller's means, as the gallery would match it.
   [[nodiscard]] std::optional<std::string> Spell(const std::string& label) const;
 

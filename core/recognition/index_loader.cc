@@ -10,13 +10,17 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/recognition/views/colors.h"
 #include "core/recognition/views/known_object.h"
 
 namespace ventral {
 namespace {
 
-bool HasSameViews(const KnownObject& known, const ObjectEntry& entry) {
-  return std::ranges::equal(known.views, entry.views, {}, &KnownView::id, &ViewEntry::id);
+bool IsCurrent(const KnownObject& known, const ObjectEntry& entry) {
+  return std::ranges::equal(known.views, entry.views, {}, &KnownView::id, &ViewEntry::id) &&
+         std::ranges::equal(known.counter_examples, entry.counter_examples, {},
+                            &CounterExample::id) &&
+         known.properties == entry.properties;
 }
 
 std::optional<KnownView> ReadCachedView(Gallery& gallery, const Model& model,
@@ -27,6 +31,33 @@ std::optional<KnownView> ReadCachedView(Gallery& gallery, const Model& model,
     return KnownView(view.id, view.turn_degrees, *features);
   } catch (const Error&) {
     return std::nullopt;
+  }
+}
+
+std::optional<CutOut> DecodeIfThere(const std::optional<StoredView>& stored) {
+  return stored ? DecodeIfIntact(*stored) : std::nullopt;
+}
+
+void LoadGrayViews(Gallery& gallery, const Model& model, KnownObject& object) {
+  for (const KnownView& view : object.views) {
+    const std::optional<CutOut> cut_out = DecodeIfThere(gallery.ReadView(view.id));
+    object.gray_views.push_back(
+        cut_out ? model.Describe({WithoutColor(cut_out->bgr), cut_out->mask}) : view.features);
+  }
+}
+
+// They are few, so their features are not cached.
+void LoadCounterExamples(Gallery& gallery, const Model& model, const std::vector<int64_t>& ids,
+                         KnownObject& object) {
+  for (const int64_t id : ids) {
+    const std::optional<CutOut> cut_out = DecodeIfThere(gallery.ReadCounterExample(id));
+    if (!cut_out) continue;
+    const bool colorless = IsColorless(ImagePyramid(cut_out->bgr));
+    if (colorless && object.gray_views.empty()) LoadGrayViews(gallery, model, object);
+    std::vector<const ViewFeatures*> views(object.views.size());
+    for (size_t i = 0; i < views.size(); ++i)
+      views[i] = colorless ? &object.gray_views[i] : &object.views[i].features;
+    object.counter_examples.emplace_back(id, model.Describe(*cut_out), colorless, views);
   }
 }
 
@@ -67,7 +98,10 @@ KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEn
     // A full or read-only disk only makes the next start slower.
     if (error.code() == Error::Code::kDataLoss) throw;
   }
-  return {entry.label, std::move(known)};
+  KnownObject object(entry.label, std::move(known));
+  object.properties = entry.properties;
+  if (model.can_search()) LoadCounterExamples(gallery, model, entry.counter_examples, object);
+  return object;
 }
 
 }  // namespace
@@ -86,7 +120,7 @@ std::shared_ptr<const Index> LoadIndex(Gallery& gallery, const std::shared_ptr<c
     for (size_t i = next++; i < objects.size(); i = next++) {
       const ObjectEntry& entry = catalog.objects[i];
       const auto known = earlier.find(entry.label);
-      objects[i] = known != earlier.end() && HasSameViews(*known->second, entry)
+      objects[i] = known != earlier.end() && IsCurrent(*known->second, entry)
                        ? known->second
                        : std::make_shared<const KnownObject>(
                              LoadKnownObject(gallery, *model, entry, damaged[i]));

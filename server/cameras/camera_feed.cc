@@ -11,6 +11,7 @@
 #include "core/base/text.h"
 #include "core/media/image.h"
 #include "proto/cpp/timestamp.h"
+#include "server/services/detection_messages.h"
 #include "server/services/frame_messages.h"
 
 namespace ventral {
@@ -25,12 +26,12 @@ constexpr milliseconds kLongestRetry(2000);  // Leaves time for a key frame with
 constexpr std::chrono::nanoseconds kLeastCurrent = milliseconds(1000);
 constexpr std::chrono::nanoseconds kMostCurrent = milliseconds(3000);
 
-constexpr int kFrameQuality = 85;
-
 }  // namespace
 
 CameraFeed::CameraFeed(CameraSpec spec, ServingContext& serving)
-    : spec_(std::move(spec)), serving_(serving), stream_(serving.OpenStream({})) {
+    : spec_(std::move(spec)),
+      serving_(serving),
+      stream_(serving.OpenStream({"camera", spec_.name}, {})) {
   status_.set_name(spec_.name);
   status_.set_state(v1::CAMERA_STATE_CONNECTING);
   reader_ = std::jthread([this](const std::stop_token& stop) { Read(stop); });
@@ -45,7 +46,7 @@ void CameraFeed::Read(const std::stop_token& stop) {
       for (const auto camera = OpenCamera(spec_.source, stop, options);; pause = kFirstRetry)
         Push(camera->Next());
     } catch (...) {
-      if (!stop.stop_requested()) Fail(CurrentError());
+      if (!stop.stop_requested()) Fail(CurrentError(), stream_->Interrupt());
     }
     if (!SleepUnlessStopped(pause, stop)) return;
   }
@@ -67,6 +68,7 @@ void CameraFeed::Push(const CameraFrame& frame) {
   FrameJob job;
   job.picture = frame.bgr;
   job.query.min_size = serving_.min_size;
+  job.query.intrinsics = spec_.intrinsics;
   job.reply = [this, frame, stamp, arrival = job.arrival](const FrameResult& result) {
     result.error ? Fail(*result.error) : Publish(frame, stamp, arrival, result);
   };
@@ -76,7 +78,10 @@ void CameraFeed::Push(const CameraFrame& frame) {
 void CameraFeed::Publish(const CameraFrame& frame, const v1::Frame& stamp,
                          Clock::time_point arrival, const FrameResult& result) {
   const std::scoped_lock lock(mutex_);
-  if (arrival < failed_) return;  // It was at work while the camera failed.
+  if (arrival < failed_) {  // It was at work while the camera failed.
+    if (!result.answer.events.empty()) Tell(MakeNews(result.answer.events));
+    return;
+  }
   if (status_.state() == v1::CAMERA_STATE_STREAMING) {
     interval_ = arrival - searched_arrival_;
   } else {
@@ -88,35 +93,50 @@ void CameraFeed::Publish(const CameraFrame& frame, const v1::Frame& stamp,
   status_.set_frames_dropped(result.dropped);
   *status_.mutable_last_frame() = stamp.timestamp();
   *result_.mutable_frame() = ToFrameInfo(stamp, result);
-  *result_.mutable_detections() = ToDetections(result.answer);
+  *result_.mutable_detections() = ToMessages(result.answer.detections);
   searched_ = frame;
   searched_arrival_ = arrival;
 
-  v1::WatchCameraResponse news;
-  *news.mutable_camera() = LockedStatus();
-  if (news.camera().state() != v1::CAMERA_STATE_STREAMING) return;
+  v1::WatchCameraResponse news = MakeNews(result.answer.events);
+  if (news.camera().state() != v1::CAMERA_STATE_STREAMING) {
+    if (!news.events().empty()) Tell(news);
+    return;
+  }
   *news.mutable_result() = result_;
   for (const bool with_frame : {false, true}) {
     for (const Subscription& subscription : subscriptions_) {
       if (subscription.include_frame != with_frame) continue;
       if (with_frame && news.result().jpeg().empty()) {
-        news.mutable_result()->set_jpeg(EncodeJpeg(frame.bgr, kFrameQuality));
+        news.mutable_result()->set_jpeg(EncodeJpeg(frame.bgr, kFrameJpegQuality));
       }
       subscription.listener(news);
     }
   }
 }
 
-void CameraFeed::Fail(const Error& error) {
+void CameraFeed::Fail(const Error& error, const std::vector<Event>& events) {
   const std::string cause = Printable(WithoutAddresses(error.what()));
   const std::scoped_lock lock(mutex_);
   failed_ = Clock::now();
-  if (cause == status_.error()) return;
-  spdlog::warn("camera {} is being retried: {}", name(), cause);
+  const bool is_new = cause != status_.error();
+  if (is_new) spdlog::warn("camera {} is being retried: {}", name(), cause);
   status_.set_state(v1::CAMERA_STATE_RETRYING);
   status_.set_error(cause);
+  if (is_new || !events.empty()) Tell(MakeNews(events));
+}
+
+v1::WatchCameraResponse CameraFeed::MakeNews(const std::vector<Event>& events) {
+  for (const Event& event : events) {
+    const uint64_t id = event.detection.track.value().id;
+    if (present_.erase(id) == 0) present_[id] = event;
+  }
   v1::WatchCameraResponse news;
-  *news.mutable_camera() = status_;
+  *news.mutable_camera() = LockedStatus();
+  *news.mutable_events() = ToMessages(events);
+  return news;
+}
+
+void CameraFeed::Tell(const v1::WatchCameraResponse& news) const {
   for (const Subscription& subscription : subscriptions_) subscription.listener(news);
 }
 
@@ -149,7 +169,7 @@ v1::GetCameraResultResponse CameraFeed::Current(bool include_frame) const {
   *response.mutable_result() = result_;
   const cv::Mat bgr = searched_.bgr;
   lock.unlock();
-  if (include_frame) response.mutable_result()->set_jpeg(EncodeJpeg(bgr, kFrameQuality));
+  if (include_frame) response.mutable_result()->set_jpeg(EncodeJpeg(bgr, kFrameJpegQuality));
   return response;
 }
 
@@ -163,6 +183,7 @@ std::shared_ptr<void> CameraFeed::Listen(bool include_frame, Listener listener) 
   const std::scoped_lock lock(mutex_);
   v1::WatchCameraResponse news;
   *news.mutable_camera() = LockedStatus();
+  for (const auto& [id, event] : present_) *news.add_events() = ToMessage(event);
   listener(news);
   const auto place =
       subscriptions_.insert(subscriptions_.end(), {include_frame, std::move(listener)});

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <list>
+#include <map>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -48,11 +49,13 @@ class CameraFeed {
   void Push(const CameraFrame& frame);
   void Publish(const CameraFrame& frame, const v1::Frame& stamp, Clock::time_point arrival,
                const FrameResult& result);
-  void Fail(const Error& error);
+  void Fail(const Error& error, const std::vector<Event>& events = {});
 
   // These expect the mutex to be held.
   [[nodiscard]] v1::CameraStatus LockedStatus() const;
   void RequireStreaming() const;
+  v1::WatchCameraResponse MakeNews(const std::vector<Event>& events);
+  void Tell(const v1::WatchCameraResponse& news) const;
 
   const CameraSpec spec_;
   ServingContext& serving_;
@@ -67,6 +70,7 @@ class CameraFeed {
   Clock::time_point searched_arrival_;
   Clock::duration interval_{};  // Between the last two searched frames.
   Clock::time_point failed_;
+  std::map<uint64_t, Event> present_;  // How each track that has not left appeared.
   std::list<Subscription> subscriptions_;
 
   std::jthread reader_;

@@ -5,11 +5,14 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/media/camera.h"
+#include "proto/cpp/intrinsics.h"
+#include "server/services/frame_messages.h"
 
 namespace ventral {
 
 std::vector<CameraSpec> ParseCameraSpecs(const std::vector<std::string>& values,
-                                         const std::vector<std::string>& pins) {
+                                         const std::vector<std::string>& pins,
+                                         const std::vector<std::string>& intrinsics) {
   std::vector<CameraSpec> specs;
   for (const std::string& value : values) {
     const auto refuse = [&](const std::string& rule) {
@@ -27,15 +30,21 @@ std::vector<CameraSpec> ParseCameraSpecs(const std::vector<std::string>& values,
     specs.push_back({name, value.substr(equals + 1)});
     KindOfCamera(specs.back().source);
   }
-  for (const std::string& value : pins) {
-    const size_t equals = value.find('=');
-    const auto spec = std::ranges::find(specs, value.substr(0, equals), &CameraSpec::name);
-    if (equals == std::string::npos || spec == specs.end() || spec->pin) {
-      throw Error(Error::Code::kInvalidArgument,
-                  "a camera's pin must be NAME=FINGERPRINT, with the NAME of a --camera, once");
+  const auto set_each = [&](const std::vector<std::string>& settings, auto field,
+                            const std::string& form, const auto& parse) {
+    for (const std::string& value : settings) {
+      const size_t equals = value.find('=');
+      const auto spec = std::ranges::find(specs, value.substr(0, equals), &CameraSpec::name);
+      Require(equals != std::string::npos && spec != specs.end() && !(*spec.*field),
+              "a camera's " + form + ", with the NAME of a --camera, once");
+      *spec.*field = parse(spec->source, value.substr(equals + 1));
     }
-    spec->pin = ParseCameraPin(spec->source, value.substr(equals + 1));
-  }
+  };
+  set_each(pins, &CameraSpec::pin, "pin must be NAME=FINGERPRINT", ParseCameraPin);
+  set_each(intrinsics, &CameraSpec::intrinsics, "intrinsics must be NAME=FX,FY,CX,CY",
+           [](const std::string& /*source*/, const std::string& text) {
+             return ToIntrinsics(ParseIntrinsics(text));
+           });
   return specs;
 }
 

@@ -16,7 +16,7 @@ bool ListenAddress::IsLoopback() const {
   return host == "localhost" || host == "[::1]";
 }
 
-ListenAddress ParseListenAddress(const std::string& text) {
+std::optional<ListenAddress> SplitAddress(const std::string& text) {
   const size_t colon = text.rfind(':');
   if (colon != std::string::npos && colon > 0) {
     ListenAddress address{text.substr(0, colon)};
@@ -24,6 +24,11 @@ ListenAddress ParseListenAddress(const std::string& text) {
     const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, address.port);
     if (error == std::errc() && stop == end) return address;
   }
+  return std::nullopt;
+}
+
+ListenAddress ParseListenAddress(const std::string& text) {
+  if (const std::optional<ListenAddress> address = SplitAddress(text)) return *address;
   throw Error(Error::Code::kInvalidArgument,
               "cannot listen on \"" + text + "\"; it must be HOST:PORT, such as 127.0.0.1:50051");
 }

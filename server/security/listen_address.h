@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace ventral {
@@ -12,6 +13,9 @@ struct ListenAddress {
   std::string host;  // An IPv6 address keeps its brackets.
   uint16_t port = 0;
 };
+
+// Nothing unless `text` is HOST:PORT.
+std::optional<ListenAddress> SplitAddress(const std::string& text);
 
 // Throws Error unless `text` is HOST:PORT.
 ListenAddress ParseListenAddress(const std::string& text);

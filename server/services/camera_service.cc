@@ -9,7 +9,8 @@
 namespace ventral {
 namespace {
 
-// Writes one message at a time, and keeps only the newest of those that come meanwhile.
+// Writes one message at a time, and keeps only the newest of those that come meanwhile, with the
+// events of them all.
 class WatchCall final : public grpc::ServerWriteReactor<v1::WatchCameraResponse> {
  public:
   WatchCall(Cameras& cameras, Quota& streams, const v1::WatchCameraRequest& request) {
@@ -35,10 +36,16 @@ class WatchCall final : public grpc::ServerWriteReactor<v1::WatchCameraResponse>
   void OnDone() override { delete this; }
 
  private:
+  static constexpr int kMostEvents = 1000;  // That wait for a reader who has stopped.
+
   void Offer(const v1::WatchCameraResponse& news) {
     const std::scoped_lock lock(mutex_);
     if (writing_ || ended_) {
-      next_ = news;
+      google::protobuf::RepeatedPtrField<v1::Event> events;
+      if (next_) events.Swap(next_->mutable_events());
+      events.MergeFrom(news.events());
+      if (events.size() > kMostEvents) events.DeleteSubrange(0, events.size() - kMostEvents);
+      *next_.emplace(news).mutable_events() = std::move(events);
     } else {
       StartWrite(&writing_.emplace(news));
     }

@@ -3,14 +3,14 @@
 #include "core/cortex/readout.h"
 #include "proto/cpp/box.h"
 #include "proto/cpp/status.h"
-#include "proto/cpp/timestamp.h"
+#include "server/services/detection_messages.h"
 
 namespace ventral {
 namespace {
 
-void WriteLabelScore(const LabelScore& entry, v1::LabelScore& message) {
-  message.set_label(entry.label);
-  message.set_score(entry.score);
+RawPicture ToPicture(const v1::RawImage& raw) {
+  const std::endian order = raw.is_bigendian() ? std::endian::big : std::endian::little;
+  return {raw.data(), raw.width(), raw.height(), raw.step(), raw.encoding(), order};
 }
 
 void AddActivity(const char* area, const Sheet<uint8_t>& sheet,
@@ -24,8 +24,10 @@ void AddActivity(const char* area, const Sheet<uint8_t>& sheet,
     message.mutable_responses()->append(sheet.At(0, y), sheet.At(sheet.width(), y));
 }
 
-void WriteSearch(const Answer& answer, auto& response) {
-  *response.mutable_detections() = ToDetections(answer);
+void WriteSearch(const FrameResult& result, auto& response) {
+  const Answer& answer = result.answer;
+  *response.mutable_detections() = ToMessages(answer.detections);
+  response.set_jpeg(result.jpeg);
   if (!answer.activity) return;
   AddActivity("V1", answer.activity->v1, *response.mutable_activity());
   AddActivity("V2", answer.activity->v2, *response.mutable_activity());
@@ -34,25 +36,37 @@ void WriteSearch(const Answer& answer, auto& response) {
 
 }  // namespace
 
+FramePicture ToPicture(const v1::Frame& frame) {
+  if (frame.has_image()) return EncodedPicture{frame.image(), frame.bayer_encoding()};
+  Require(frame.has_raw(), "the request has no frame.image or frame.raw");
+  return ToPicture(frame.raw());
+}
+
+Intrinsics ToIntrinsics(const v1::Intrinsics& lens) {
+  return {lens.fx(),
+          lens.fy(),
+          lens.cx(),
+          lens.cy(),
+          {lens.width(), lens.height()},
+          {lens.distortion().begin(), lens.distortion().end()},
+          lens.fisheye()};
+}
+
 FrameJob ToJob(const v1::Frame& frame, const v1::SearchOptions& options,
                std::optional<int> usual_min_size) {
   FrameJob job;
-  if (frame.has_image()) {
-    job.picture = EncodedPicture{frame.image(), frame.bayer_encoding()};
-  } else if (frame.has_raw()) {
-    const v1::RawImage& raw = frame.raw();
-    const std::endian order = raw.is_bigendian() ? std::endian::big : std::endian::little;
-    job.picture =
-        RawPicture{raw.data(), raw.width(), raw.height(), raw.step(), raw.encoding(), order};
-  } else {
-    throw Error(Error::Code::kInvalidArgument, "the request has no frame.image or frame.raw");
-  }
+  job.picture = ToPicture(frame);
+  if (frame.has_raw_depth()) job.depth = ToPicture(frame.raw_depth());
+  if (frame.has_depth_png()) job.depth = EncodedPicture{frame.depth_png()};
+  job.include_frame = options.include_frame();
   Query& query = job.query;
   if (options.has_threshold()) query.threshold = options.threshold();
   if (options.has_region()) query.region = ToRect(options.region());
   query.min_size = options.has_min_size() ? options.min_size() : usual_min_size;
   query.labels.assign(options.labels().begin(), options.labels().end());
   query.activity = options.activity();
+  query.explain = options.explain();
+  if (frame.has_intrinsics()) query.intrinsics = ToIntrinsics(frame.intrinsics());
   return job;
 }
 
@@ -73,38 +87,17 @@ v1::FrameInfo ToFrameInfo(const v1::Frame& frame, const FrameResult& result) {
   return info;
 }
 
-google::protobuf::RepeatedPtrField<v1::Detection> ToDetections(const Answer& answer) {
-  google::protobuf::RepeatedPtrField<v1::Detection> messages;
-  for (const Detection& detection : answer.detections) {
-    v1::Detection& message = *messages.Add();
-    message.set_label(detection.label);
-    message.set_score(detection.score);
-    *message.mutable_box() = ToBox(detection.box);
-    message.set_view_id(detection.view_id);
-    if (detection.turn_degrees) message.set_turn_degrees(*detection.turn_degrees);
-    message.set_tilt_degrees(detection.tilt_degrees);
-    if (detection.runner_up) WriteLabelScore(*detection.runner_up, *message.mutable_runner_up());
-    const Track track =
-        detection.track.value_or(Track{0, true, {}, detection.box, detection.score});
-    message.set_observed(track.observed);
-    message.set_track_id(track.id);
-    if (detection.track) *message.mutable_last_seen() = ToMessage(track.last_seen);
-    if (!track.observed) continue;
-    *message.mutable_raw_box() = ToBox(track.raw_box);
-    message.set_raw_score(track.raw_score);
-  }
-  return messages;
-}
-
-void WriteAnswer(const Answer& answer, v1::RecognizeResponse& response) {
-  WriteSearch(answer, response);
+void WriteResult(const FrameResult& result, v1::RecognizeResponse& response) {
+  WriteSearch(result, response);
+  *response.mutable_candidates() = ToMessages(result.answer.explained);
 }
 
 v1::RecognizeStreamResponse ToStreamResponse(const v1::Frame& frame, const FrameResult& result) {
   v1::RecognizeStreamResponse response;
   *response.mutable_frame() = ToFrameInfo(frame, result);
   response.set_frames_dropped(result.dropped);
-  WriteSearch(result.answer, response);
+  WriteSearch(result, response);
+  *response.mutable_events() = ToMessages(result.answer.events);
   if (result.error) {
     const grpc::Status status = ToStatus(*result.error);
     response.mutable_error()->set_code(status.error_code());
@@ -113,9 +106,9 @@ v1::RecognizeStreamResponse ToStreamResponse(const v1::Frame& frame, const Frame
   return response;
 }
 
-void WriteAnswer(const Answer& answer, v1::ClassifyResponse& response) {
-  response.set_known(answer.known);
-  for (const LabelScore& entry : answer.ranking) WriteLabelScore(entry, *response.add_ranking());
+void WriteResult(const FrameResult& result, v1::ClassifyResponse& response) {
+  response.set_known(result.answer.known);
+  *response.mutable_ranking() = ToMessages(result.answer.ranking);
 }
 
 }  // namespace ventral

@@ -6,12 +6,25 @@
 #include <utility>
 
 #include "core/base/current_error.h"
+#include "core/pipeline/frame_in_flight.h"
+#include "core/recognition/counter_example.h"
 #include "core/recognition/views/known_object.h"
 #include "proto/cpp/status.h"
+#include "server/services/frame_messages.h"
 #include "server/services/object_transfer.h"
+#include "server/services/property_messages.h"
 #include "trainer/enrollment/draft_messages.h"
 
 namespace ventral {
+namespace {
+
+void WriteThumbnail(const StoredView& stored, auto& message) {
+  const std::optional<CutOut> cut_out = DecodeIfIntact(stored);
+  message.set_damaged(!cut_out);
+  message.set_thumbnail_jpeg(EncodeThumbnail(cut_out));
+}
+
+}  // namespace
 
 template <typename Work>
 grpc::Status GalleryService::Handle(const char* call, const Work& work) {
@@ -67,15 +80,21 @@ grpc::Status GalleryService::GetObject(grpc::ServerContext* /*context*/,
     const ObjectEntry object = gallery_.Find(request->label());
     const std::map<int64_t, ViewHistory> histories = gallery_.ReadHistory(object.label);
     response->set_label(object.label);
+    *response->mutable_properties() = ToMessage(object.properties);
+    for (const int64_t id : object.counter_examples) {
+      const std::optional<StoredView> stored = gallery_.ReadCounterExample(id);
+      if (!stored) continue;
+      v1::CounterExample& other = *response->add_counter_examples();
+      other.set_id(id);
+      WriteThumbnail(*stored, other);
+    }
     for (const ViewEntry& entry : object.views) {
       const std::optional<StoredView> stored = gallery_.ReadView(entry.id);
       if (!stored) continue;
       v1::View& view = *response->add_views();
       view.set_id(entry.id);
       if (entry.turn_degrees) view.set_turn_degrees(*entry.turn_degrees);
-      const std::optional<CutOut> cut_out = DecodeIfIntact(*stored);
-      view.set_damaged(!cut_out);
-      view.set_thumbnail_jpeg(EncodeThumbnail(cut_out));
+      WriteThumbnail(*stored, view);
       if (!histories.contains(entry.id)) continue;
       const auto& [source, enrollment, number] = histories.at(entry.id);
       if (source) *view.mutable_source() = ToMessage(*source);
@@ -119,6 +138,45 @@ grpc::Status GalleryService::UndoEnrollment(grpc::ServerContext* /*context*/,
                                             v1::UndoEnrollmentResponse* response) {
   return Handle("UndoEnrollment", [&] {
     *response = Undo(gallery_, *request);
+    index_.Refresh();
+  });
+}
+
+grpc::Status GalleryService::UpdateObject(grpc::ServerContext* /*context*/,
+                                          const v1::UpdateObjectRequest* request,
+                                          v1::UpdateObjectResponse* response) {
+  return Handle("UpdateObject", [&] {
+    response->set_gallery_version(gallery_.Update(
+        request->label(), {ToProperties(request->set()),
+                           request->clear_threshold(),
+                           request->clear_size(),
+                           {request->clear_keys().begin(), request->clear_keys().end()}}));
+    index_.Refresh();
+  });
+}
+
+grpc::Status GalleryService::AddCounterExample(grpc::ServerContext* /*context*/,
+                                               const v1::AddCounterExampleRequest* request,
+                                               v1::AddCounterExampleResponse* response) {
+  return Handle("AddCounterExample", [&] {
+    const Quota::Lease slot = enrollments_.Take();
+    Require(request->has_box(), "a counter-example needs a box");
+    const Image image = DecodePicture(ToPicture(request->frame()), [](cv::Size) { return 0; });
+    index_.Refresh();
+    const CutOut cut_out =
+        CutCounterExample(index_.Current(), request->label(), image.Flat(), ToRect(request->box()));
+    const auto [id, version] = gallery_.AddCounterExample(request->label(), EncodeView(cut_out));
+    response->set_id(id);
+    response->set_gallery_version(version);
+    index_.Refresh();
+  });
+}
+
+grpc::Status GalleryService::DeleteCounterExample(grpc::ServerContext* /*context*/,
+                                                  const v1::DeleteCounterExampleRequest* request,
+                                                  v1::DeleteCounterExampleResponse* response) {
+  return Handle("DeleteCounterExample", [&] {
+    response->set_gallery_version(gallery_.RemoveCounterExample(request->label(), request->id()));
     index_.Refresh();
   });
 }

@@ -28,6 +28,15 @@ class GalleryService final : public v1::GalleryService::Service {
                               const v1::UndoEnrollmentRequest* request,
                               v1::UndoEnrollmentResponse* response) override;
 
+  grpc::Status UpdateObject(grpc::ServerContext* context, const v1::UpdateObjectRequest* request,
+                            v1::UpdateObjectResponse* response) override;
+  grpc::Status AddCounterExample(grpc::ServerContext* context,
+                                 const v1::AddCounterExampleRequest* request,
+                                 v1::AddCounterExampleResponse* response) override;
+  grpc::Status DeleteCounterExample(grpc::ServerContext* context,
+                                    const v1::DeleteCounterExampleRequest* request,
+                                    v1::DeleteCounterExampleResponse* response) override;
+
   grpc::Status ExportObject(grpc::ServerContext* context, const v1::ExportObjectRequest* request,
                             v1::ExportObjectResponse* response) override;
   grpc::Status ImportObject(grpc::ServerContext* context, const v1::ImportObjectRequest* request,

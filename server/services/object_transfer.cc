@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/gallery/label.h"
 #include "core/recognition/views/known_object.h"
+#include "server/services/property_messages.h"
 #include "trainer/enrollment/draft_messages.h"
 
 namespace ventral {
@@ -30,14 +31,25 @@ v1::ExportObjectResponse ExportObject(Gallery& gallery, const std::string& label
       spdlog::error("{}, and was not exported", DescribeDamage(object.label, entry.id));
     }
   }
+  if (object.properties != ObjectProperties())
+    *response.mutable_object()->mutable_properties() = ToMessage(object.properties);
+  for (const int64_t id : object.counter_examples) {
+    const std::optional<StoredView> stored = gallery.ReadCounterExample(id);
+    if (!stored) continue;
+    // As it is, so that an import names one that is damaged.
+    *response.mutable_object()->add_counter_examples() = ToMessage(*stored);
+  }
   return response;
 }
 
 Import PrepareImport(const v1::StoredObject& object, const Model& model) {
   ValidateLabel(object.label());
-  if (object.views_size() > kMaxViewsPerObject) {
+  if (object.views_size() > kMaxViewsPerObject ||
+      object.counter_examples_size() > kMaxCounterExamples) {
     throw Error(Error::Code::kResourceExhausted,
-                "an object can have " + std::to_string(kMaxViewsPerObject) + " views at most");
+                "an object can have " + std::to_string(kMaxViewsPerObject) +
+                    " views at most, and " + std::to_string(kMaxCounterExamples) +
+                    " counter-examples");
   }
   Import import;
   import.addition.label = object.label();
@@ -57,6 +69,16 @@ Import PrepareImport(const v1::StoredObject& object, const Model& model) {
   }
   if (import.addition.views.empty() && !import.left_out.empty())
     throw Error(Error::Code::kInvalidArgument, "no view can be imported; " + import.left_out[0]);
+  import.addition.properties = ToProperties(object.properties());
+  for (int i = 0; i < object.counter_examples_size(); ++i) {
+    StoredView stored = ToStoredView(object.counter_examples(i));
+    if (DecodeIfIntact(stored)) {
+      import.addition.counter_examples.push_back(std::move(stored));
+    } else {
+      import.left_out.push_back("counter-example " + std::to_string(i + 1) +
+                                " was left out: it is damaged");
+    }
+  }
   return import;
 }
 

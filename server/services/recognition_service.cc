@@ -24,7 +24,7 @@ grpc::ServerUnaryReactor* RecognitionService::Submit(Query::Task task,
         [=, lease = serving_.call_bytes.Take(request->ByteSizeLong())](const FrameResult& result) {
           if (result.error) return reactor->Finish(ToStatus(*result.error));
           *response->mutable_frame() = ToFrameInfo(request->frame(), result);
-          WriteAnswer(result.answer, *response);
+          WriteResult(result, *response);
           reactor->Finish(grpc::Status::OK);
         };
     serving_.pipeline.Submit(std::move(job));

@@ -67,6 +67,9 @@ class StreamCall final : public StreamReactor, public std::enable_shared_from_th
   }
 
   void Open() {
+    constexpr size_t kMaxNameBytes = 64;
+    const std::string& name = request_.settings().name();
+    Require(name.size() <= kMaxNameBytes, "a stream's name can have 64 bytes at most");
     lossless_ = request_.settings().lossless();
     FrameStream::Options options{.tracking = !request_.settings().no_tracking(), .paced = true};
     if (lossless_) {
@@ -74,7 +77,9 @@ class StreamCall final : public StreamReactor, public std::enable_shared_from_th
         if (const auto call = weak.lock()) call->ReadNext();
       };
     }
-    stream_ = serving_.OpenStream(std::move(options));
+    stream_ = serving_.OpenStream(
+        {"stream", name.empty() ? std::to_string(++serving_.unnamed_streams) : name},
+        std::move(options));
   }
 
   void Take() {
@@ -98,6 +103,7 @@ class StreamCall final : public StreamReactor, public std::enable_shared_from_th
     } catch (const Error& error) {
       job.refusal = error;
       frame->clear_picture();
+      frame->clear_depth();
     }
     job.abandoned = [weak = weak_from_this()] { return weak.expired(); };
     job.reply = [weak = weak_from_this(), frame, number = ++pushed_,

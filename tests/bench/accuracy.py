@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import coil
+import counter_examples
 import demo
 import desk
 import grocery
@@ -34,6 +35,7 @@ SETS: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "coil-100": coil.measure,
     "desk": desk.measure,
     "grocery": grocery.measure,
+    "counter-examples": counter_examples.measure,
     "handheld": handheld.measure,
     "demo": demo.measure,
     "tracking": tracking.measure,

@@ -64,9 +64,12 @@ class Server:
     def train(self, command: str, *arguments: str | Path) -> None:
         run("ventral-trainer", command, "--server", self.address, *arguments)
 
+    def call(self, *arguments: str | Path) -> str:
+        return run("ventral", "--server", self.address, *arguments)
+
     def ask(self, command: str, *arguments: str | Path) -> list[Json]:
-        """Runs `ventral recognize`, `classify` or `watch`, and returns a result for each frame."""
-        output = run("ventral", "--server", self.address, command, "--json", *arguments)
+        """Runs a command of `ventral`, such as `recognize`, and returns each line of its JSON."""
+        output = self.call(*command.split(), "--json", *arguments)
         return [json.loads(line) for line in output.splitlines()]
 
 
@@ -95,11 +98,16 @@ def empty_gallery() -> Iterator[Gallery]:
 
 
 @contextmanager
-def serve() -> Iterator[Server]:
-    """A server with the shipped model and an empty gallery."""
+def serve(gallery: Gallery | None = None) -> Iterator[Server]:
+    """A server with the shipped model, and by default an empty gallery."""
     with tempfile.TemporaryDirectory(prefix="ventral-accuracy-") as folder:
         log = Path(folder, "server.log")
-        flags = ["--gallery", f"{folder}/gallery.db", "--listen", "127.0.0.1:0"]
+        flags = [
+            "--gallery",
+            f"{gallery.scratch if gallery else folder}/gallery.db",
+            "--listen",
+            "127.0.0.1:0",
+        ]
         with (
             log.open("w") as errors,
             subprocess.Popen(

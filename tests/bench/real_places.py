@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from harness import Figure, Gallery, Json, empty_gallery, read_views, serve
 from protocols import Sample, folder_samples, read_image, write_coco, write_frame
@@ -41,19 +42,44 @@ def in_gray(truth: Path, scratch: Path) -> Path:
     return scratch / "gray.json"
 
 
-def mask_overlap(gallery: Gallery, data: Path) -> float:
+def true_masks(data: Path) -> Iterator[tuple[str, str, MatLike]]:
+    """The file, the label and the mask of each enrolled photo of `belongings`."""
     coco = json.loads((data / "belongings/enroll.json").read_text())
     images = {image["id"]: image for image in coco["images"]}
-    views = {f"enroll/{v.label}/{v.source}": v for v in read_views(gallery.scratch / "gallery.db")}
-    overlaps = []
+    labels = {category["id"]: category["name"] for category in coco["categories"]}
     for entry in coco["annotations"]:
         image = images[entry["image_id"]]
-        true, found = (np.zeros((image["height"], image["width"]), np.uint8) for _ in range(2))
+        true = np.zeros((image["height"], image["width"]), np.uint8)
         cv2.fillPoly(true, [np.array(p).reshape(-1, 2) for p in entry["segmentation"]], [1])
-        view = views[image["file_name"]]
+        yield image["file_name"], labels[entry["category_id"]], true
+
+
+def overlap(first: MatLike, second: MatLike) -> float:
+    return float(np.logical_and(first, second).sum() / np.logical_or(first, second).sum())
+
+
+def mask_overlap(gallery: Gallery, data: Path) -> float:
+    views = {f"enroll/{v.label}/{v.source}": v for v in read_views(gallery.scratch / "gallery.db")}
+    overlaps = []
+    for file, _, true in true_masks(data):
+        found, view = np.zeros_like(true), views[file]
         x, y, width, height = view.box
         found[y : y + height, x : x + width] = cv2.resize(view.mask, (width, height)) > 127
-        overlaps.append((true & found).sum() / (true | found).sum())
+        overlaps.append(overlap(true, found))
+    return float(np.median(overlaps))
+
+
+def outline_overlap(gallery: Gallery, data: Path) -> float:
+    """A photo in which the object is not found counts as 0."""
+    masks = list(true_masks(data))
+    with serve(gallery) as server:
+        results = server.ask("recognize", *(data / "belongings" / file for file, _, _ in masks))
+    overlaps = []
+    for (_, label, true), result in zip(masks, results, strict=True):
+        found = np.zeros_like(true)
+        for outline in [d["outline"] for d in result["detections"] if d["label"] == label][:1]:
+            cv2.fillPoly(found, [np.floor(outline).astype(np.int32)], [1])
+        overlaps.append(overlap(true, found))
     return float(np.median(overlaps))
 
 
@@ -71,6 +97,7 @@ def measure_belongings(data: Path) -> Iterator[Figure]:
     with empty_gallery() as gallery:
         gallery.train("import", "--boxes-only", data / "belongings/enroll.json")
         yield Figure("belongings: median mask IoU", mask_overlap(gallery, data), 0.80)
+        yield Figure("belongings: median outline IoU", outline_overlap(gallery, data), 0.75)
         yield from figures("belongings", gallery.evaluate("belongings", truth), 0.80, 0.95)
         gray = gallery.evaluate("belongings-gray", in_gray(truth, gallery.scratch))
         yield Figure("belongings: recall in gray", gray["recall"], 0.50)

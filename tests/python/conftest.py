@@ -7,6 +7,25 @@ import ventral
 from programs import generate, server
 
 
+class AwaitedStream:
+    """Each call has a loop of its own, so that any thread can make it."""
+
+    def __init__(self, stream):
+        self.stream = stream
+
+    def __getattr__(self, name):
+        member = getattr(self.stream, name)
+        if not inspect.iscoroutinefunction(member):
+            return member
+        return lambda *arguments, **keywords: asyncio.run(member(*arguments, **keywords))
+
+    def __iter__(self):
+        async def step():
+            return await anext(self.stream, None)
+
+        return iter(lambda: asyncio.run(step()), None)
+
+
 class Awaited:
     """An AsyncClient behind Client's interface, so that each test runs on both."""
 
@@ -20,6 +39,8 @@ class Awaited:
 
         def call(*arguments, **keywords):
             started = getattr(self.client, name)(*arguments, **keywords)
+            if isinstance(started, ventral.AsyncStream | ventral.AsyncCameraWatch):
+                return AwaitedStream(started)
             if inspect.isasyncgen(started):
                 return iter(lambda: self.runner.run(step(started)), None)
             return self.runner.run(started)

@@ -24,13 +24,13 @@ TEST(Concurrency, StreamsCamerasAndChangesOfTheGalleryRunSideBySide) {
   Pipeline pipeline(
       {.threads = 3, .on_result = [&](const auto& result) { metrics.CountFrame(result); }});
   LiveIndex index(*gallery, ShippedModel(), {});
-  ServingContext serving{pipeline, index, metrics, std::nullopt};
+  ServingContext serving{pipeline, index, metrics, std::nullopt, nullptr};
   Cameras cameras({{"bench", scratch / "turn.mp4"}, {"absent", scratch / "absent.mp4"}}, serving);
 
   const auto stream_frames = [&] {
     std::atomic<int> started = 0;
     std::atomic<int> answered = 0;
-    const auto stream = serving.OpenStream({.paced = true, .on_room = [&] { ++started; }});
+    const auto stream = serving.OpenStream({}, {.paced = true, .on_room = [&] { ++started; }});
     for (int i = 0, acknowledged = 0; i <= kFrames; ++i) {
       Await("the stream", [&] {
         for (; acknowledged < answered; ++acknowledged) stream->Acknowledge();

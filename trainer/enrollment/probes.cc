@@ -21,7 +21,7 @@ ProbeReader ReadWith(std::shared_ptr<const Index> index) {
   return [index = std::move(index)](const cv::Mat& probe) {
     Query query;
     query.min_size = kProbeMinSize;
-    query.threshold = 0;
+    query.also_from = 0;
     std::vector<LabelScore> scores;
     for (const Detection& detection : Look(index, probe, query).detections) {
       scores.push_back({detection.label, detection.score});

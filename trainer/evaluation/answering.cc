@@ -13,7 +13,7 @@ namespace ventral {
 std::vector<std::string> AnswerTrials(const std::shared_ptr<const Index>& index, Query query,
                                       std::vector<Trial>& trials,
                                       const std::function<void(double)>& progress) {
-  query.threshold = 0;
+  query.also_from = 0;
   query.candidates = true;
   std::vector<std::string> failures(trials.size());
   std::mutex mutex;

@@ -7,7 +7,8 @@
 
 namespace ventral {
 
-// Draws results on their frame. A box that is only remembered is dashed. `note` goes in a corner.
+// Draws results on their frame. An outline that is only remembered is dashed. `note` goes in a
+// corner.
 void Annotate(const google::protobuf::RepeatedPtrField<v1::Detection>& detections,
               const std::string& note, cv::Mat& bgr);
 void Annotate(const v1::RecognizeResponse& response, cv::Mat& bgr);

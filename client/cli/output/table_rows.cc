@@ -1,6 +1,6 @@
 #include "client/cli/output/table_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include "core/base/text.h"
 
@@ -18,15 +18,21 @@ std::string Score(float score) { return fmt::format("{:.2f}", score); }
 
 }  // namespace
 
+std::string BoxText(const v1::Box& box) {
+  return fmt::format("{},{},{},{}", box.x(), box.y(), box.width(), box.height());
+}
+
 std::string TableRows(const std::string& source, int frame, const v1::RecognizeResponse& response,
                       bool first) {
   std::string rows = first ? Row("LABEL", "SCORE", "X,Y,W,H", "FRAME", "SOURCE") : "";
   if (response.detections().empty()) rows += Row("(none)", "", "", std::to_string(frame), source);
   for (const v1::Detection& detection : response.detections()) {
-    const v1::Box& box = detection.box();
-    rows += Row(detection.label(), Score(detection.score()),
-                fmt::format("{},{},{},{}", box.x(), box.y(), box.width(), box.height()),
+    rows += Row(detection.label(), Score(detection.score()), BoxText(detection.box()),
                 std::to_string(frame), source);
+    if (!detection.has_placement()) continue;
+    const v1::Vector3& at = detection.placement().position();
+    rows += fmt::format("  at {:.3f}, {:.3f}, {:.3f} m{}\n", at.x(), at.y(), at.z(),
+                        detection.placement().estimated() ? ", estimated from its size" : "");
   }
   return rows;
 }
@@ -42,6 +48,13 @@ std::string TableRows(const std::string& source, int frame, const v1::ClassifyRe
   return heading + Row(known ? ranking[0].label() : "(unknown)",
                        known ? Score(ranking[0].score()) : "", next_best, std::to_string(frame),
                        source);
+}
+
+std::string TableRow(const v1::Event& event) {
+  return fmt::format("{:%T}  {:<8}  {} #{}{}\n", fmt::localtime(event.timestamp().seconds()),
+                     event.kind() == v1::EVENT_KIND_APPEARED ? "appeared" : "left",
+                     Printable(event.detection().label()), event.detection().track_id(),
+                     event.interrupted() ? "  (interrupted: it may still be there)" : "");
 }
 
 }  // namespace ventral

@@ -14,7 +14,8 @@ struct Sighting {
   v1::CameraResult result;  // The frame's id is its number.
   uint64_t dropped = 0;
   cv::Mat bgr;         // If pictures were asked for.
-  std::string notice;  // If not empty, the rest is.
+  std::string notice;  // If not empty, all above is.
+  google::protobuf::RepeatedPtrField<v1::Event> events = {};
 };
 
 // Hands over sightings until there are no more or a stop is requested. Throws Error on a failure.

@@ -12,6 +12,7 @@
 
 #include "client/cli/output/annotation.h"
 #include "client/cli/output/json_lines.h"
+#include "client/cli/output/table_rows.h"
 #include "client/cli/watch/watch_sources.h"
 #include "client/cli/watch/window.h"
 #include "core/base/at_exit.h"
@@ -34,7 +35,8 @@ Sightings ChooseSource(const Client& client, const WatchArguments& arguments, bo
   for (const v1::CameraStatus& camera : list.cameras()) {
     names += (names.empty() ? "" : ", ") + camera.name();
     if (camera.name() != source) continue;
-    if (!arguments.no_tracking && arguments.search.ToOptions().ByteSizeLong() == 0)
+    if (!arguments.no_tracking && !arguments.search.intrinsics &&
+        arguments.search.ToOptions().ByteSizeLong() == 0)
       return FromServerCamera(client, source, pictures);
     throw Error(
         Error::Code::kInvalidArgument,
@@ -64,13 +66,22 @@ void Follow(const Sightings& sightings, std::optional<int64_t> limit, std::stop_
 }
 
 void PrintLines(const Sightings& sightings, const std::string& source,
-                std::optional<int64_t> limit) {
-  Follow(sightings, limit, {}, [&](const Sighting& sighting) {
-    if (!sighting.notice.empty()) {
-      std::cerr << sighting.notice << '\n';
-    } else if (!(std::cout << JsonLine(source, sighting) << std::flush)) {
-      throw Error(Error::Code::kFailedPrecondition, "cannot write the standard output");
+                const WatchArguments& arguments) {
+  google::protobuf::RepeatedPtrField<v1::Event>
+      events;  // Those of a notice go with the next frame.
+  Follow(sightings, arguments.frames, {}, [&](Sighting sighting) {
+    if (!sighting.notice.empty()) std::cerr << sighting.notice << '\n';
+    if (arguments.events) {
+      for (const v1::Event& event : sighting.events)
+        std::cout << (arguments.json ? JsonLine(source, event) : TableRow(event));
+    } else {
+      events.MergeFrom(sighting.events);
+      if (!sighting.notice.empty()) return;
+      sighting.events = std::exchange(events, {});
+      std::cout << JsonLine(source, sighting);
     }
+    if (!(std::cout << std::flush))
+      throw Error(Error::Code::kFailedPrecondition, "cannot write the standard output");
   });
 }
 
@@ -128,10 +139,10 @@ void ShowInWindow(const Sightings& sightings, std::optional<int64_t> limit, Wind
 void Watch(const Client& client, const WatchArguments& arguments) {
   const std::string shown = WithoutAddresses(arguments.source);
   const std::unique_ptr<Window> window =
-      arguments.json ? nullptr : Window::Open(Printable(shown) + " - Ventral");
+      arguments.json || arguments.events ? nullptr : Window::Open(Printable(shown) + " - Ventral");
   const Sightings sightings = ChooseSource(client, arguments, window != nullptr);
   window ? ShowInWindow(sightings, arguments.frames, *window)
-         : PrintLines(sightings, shown, arguments.frames);
+         : PrintLines(sightings, shown, arguments);
 }
 
 }  // namespace ventral

@@ -13,6 +13,8 @@ struct WatchArguments {
   std::string source;
   std::optional<std::string> camera_pin;
   bool json = false;
+  bool events = false;  // Print only those.
+  std::string name;     // Of the stream.
   std::optional<int64_t> frames;
   bool no_tracking = false;
   SearchArguments search;

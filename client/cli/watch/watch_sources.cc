@@ -75,13 +75,16 @@ Sightings FromServerCamera(const Client& client, const std::string& name, bool p
   return [&client, name, pictures](const std::stop_token& stop, const auto& take) {
     CameraWatch watch = client.WatchCamera(name, pictures);
     const std::stop_callback cancel(stop, [&] { watch.Cancel(); });
+    google::protobuf::RepeatedPtrField<v1::Event> events;
     while (!stop.stop_requested()) {
       const v1::WatchCameraResponse news = watch.Receive();
+      events.MergeFrom(news.events());
       if (news.has_result()) {
         take({news.result(), news.camera().frames_dropped(),
-              pictures ? DecodeImage(news.result().jpeg()).bgr : cv::Mat(), ""});
+              pictures ? DecodeImage(news.result().jpeg()).bgr : cv::Mat(), "",
+              std::exchange(events, {})});
       } else if (news.camera().state() != v1::CAMERA_STATE_STREAMING) {
-        take({{}, 0, {}, Describe(news.camera())});
+        take({{}, 0, {}, Describe(news.camera()), std::exchange(events, {})});
       }
     }
   };
@@ -92,12 +95,14 @@ Sightings FromLocalSource(const Client& client, const WatchArguments& arguments,
     v1::StreamSettings settings;
     settings.set_lossless(KindOfCamera(arguments.source) == CameraKind::kFile);
     settings.set_no_tracking(arguments.no_tracking);
+    settings.set_name(arguments.name);
     RecognitionStream stream = client.OpenStream(settings, arguments.search.ToOptions());
     Unanswered unanswered;
     int64_t sent = 0;
     const SendFrame send = [&](v1::Frame frame, const cv::Mat& bgr, WallClock::time_point taken) {
       frame.set_id(std::to_string(sent++));
       *frame.mutable_timestamp() = ToMessage(taken);
+      arguments.search.AddIntrinsics(frame);
       if (pictures) unanswered.Add(bgr);
       return stream.Send(std::move(frame));
     };
@@ -116,6 +121,7 @@ Sightings FromLocalSource(const Client& client, const WatchArguments& arguments,
           {}, response->frames_dropped(), unanswered.Take(std::stoll(response->frame().id())), ""};
       *sighting.result.mutable_frame() = response->frame();
       *sighting.result.mutable_detections() = response->detections();
+      sighting.events = response->events();
       take(std::move(sighting));
     }
     all_sent.get();

@@ -6,10 +6,14 @@ from typing import Any
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
 _POOL = descriptor_pool.DescriptorPool()
-for _file in descriptor_pb2.FileDescriptorSet.FromString(
+_FILES = descriptor_pb2.FileDescriptorSet.FromString(
     files("ventral").joinpath("api.binpb").read_bytes()
-).file:
+).file
+for _file in _FILES:
     _POOL.Add(_file)
+
+# All are held, as Protobuf 4 crashes when the class of a message in use is collected.
+_CLASSES = message_factory.GetMessageClassesForFiles([file.name for file in _FILES], _POOL)
 
 _METHODS = {
     method.name: method
@@ -20,9 +24,7 @@ _METHODS = {
 
 def message(name: str, /, **fields: Any) -> Any:
     """Fields that are None stay unset."""
-    return message_factory.GetMessageClass(_POOL.FindMessageTypeByName(f"ventral.v1.{name}"))(
-        **fields
-    )
+    return _CLASSES[f"ventral.v1.{name}"](**fields)
 
 
 def service_of(method: str) -> str:
@@ -31,7 +33,7 @@ def service_of(method: str) -> str:
 
 def bind(kind: Any, method: str) -> Any:
     """`kind` is one of a channel's `unary_unary`, `unary_stream` and `stream_stream`."""
-    reply = message_factory.GetMessageClass(_METHODS[method].output_type)
+    reply = _CLASSES[_METHODS[method].output_type.full_name]
     return kind(
         f"/{service_of(method)}/{method}",
         lambda request: request.SerializeToString(),

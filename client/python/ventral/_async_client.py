@@ -27,7 +27,8 @@ from . import _replies as replies
 from ._api import bind
 from ._channel import Connected
 from ._frames import Color, Frame, Picture
-from ._results import CameraNews, Enrollment, Result
+from ._live import AsyncCameraWatch, AsyncStream, opening
+from ._results import Enrollment, Result
 from ._sources import to_async_source
 from ._upload import Upload
 
@@ -60,7 +61,7 @@ def _awaitable(
             else connection.channel()
         )
         pending = bind(channel.unary_unary, call.method).future(
-            call.request(), timeout=client._timeout
+            call.request(), timeout=call.seconds(client._timeout)
         )
         done: Future[None] = Future()
         done.set_running_or_notify_cancel()
@@ -97,12 +98,17 @@ class AsyncClient(Connected):
     """`Client`'s methods, to await or to read with `async for`."""
 
     recognize = _awaitable(calls.recognize)
+    explain = _awaitable(calls.explain)
     classify = _awaitable(calls.classify)
     info = _awaitable(calls.info)
     cameras = _awaitable(calls.cameras)
     camera_result = _awaitable(calls.camera_result)
     objects = _awaitable(calls.objects)
     views = _awaitable(calls.views)
+    details = _awaitable(calls.details)
+    update = _awaitable(calls.update)
+    add_counter_example = _awaitable(calls.add_counter_example)
+    remove_counter_example = _awaitable(calls.remove_counter_example)
     rename = _awaitable(calls.rename)
     remove = _awaitable(calls.remove)
     remove_view = _awaitable(calls.remove_view)
@@ -110,6 +116,8 @@ class AsyncClient(Connected):
     export_object = _awaitable(calls.export_object)
     import_object = _awaitable(calls.import_object)
     enroll = _enrolling(Upload)
+    open_stream = opening(AsyncStream)
+    watch = opening(AsyncCameraWatch)
 
     def stream(
         self,
@@ -125,6 +133,7 @@ class AsyncClient(Connected):
         region: calls.Region | None = None,
         min_size: int | None = None,
         labels: Sequence[str] = (),
+        timeout: float | None = None,
     ) -> AsyncIterator[Result]:
         """As `Client.stream`, and `frames` can be asynchronous."""
         call = replies.stream(
@@ -137,15 +146,12 @@ class AsyncClient(Connected):
             region=region,
             min_size=min_size,
             labels=labels,
+            timeout=timeout,
         )
         results = _each(call)
         # After a `break`, asyncio closes the generator only some turns later, a frame too late.
         weakref.finalize(results, call.cancel)
         return results
-
-    def watch(self, camera: str, *, include_frame: bool = False) -> AsyncIterator[CameraNews]:
-        """As `Client.watch`."""
-        return _each(replies.watch(self._connection, camera, include_frame))
 
     async def close(self) -> None:
         self._connection.close()

@@ -19,9 +19,10 @@ _MESSAGE_BYTES = 64 << 20
 _SILENCE_MS = 10_000  # A silent server is pinged after this long, and given up after as long again.
 # Not Enroll, which repeats itself: gRPC never ends a stream whose retry finds no server.
 _SAFE_TO_REPEAT = (
-    "Recognize Classify GetServerInfo ListCameras ListObjects GetObject ExportObject ImportObject"
+    "Recognize Classify GetServerInfo ListCameras ListObjects GetObject ExportObject ImportObject "
+    "UpdateObject AddCounterExample"
 )
-_CHANGES = "RenameObject DeleteObject DeleteView"
+_CHANGES = "RenameObject DeleteObject DeleteView DeleteCounterExample"
 _RETRY = {
     "maxAttempts": 5,
     "initialBackoff": "0.02s",
@@ -85,7 +86,8 @@ class Connected:
 
         Calls go to each of several servers in turn. `ca` is the server's certificate or its
         authority's, and turns on TLS; `tls` does so with the system's authorities. `cert` and
-        `key` are for a server that asks for them. `timeout` is for calls with one reply.
+        `key` are for a server that asks for them. `timeout` is for calls with one reply that
+        give none.
         """
         server = server or os.environ.get("VENTRAL_SERVER") or "127.0.0.1:50051"
         addresses = server.split(",") if isinstance(server, str) else list(server)

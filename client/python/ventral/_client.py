@@ -3,7 +3,7 @@
 import functools
 import inspect
 import queue
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from . import _calls as calls
@@ -12,7 +12,8 @@ from ._api import bind
 from ._channel import Connected
 from ._errors import InvalidInput
 from ._frames import Color, Frame, Picture
-from ._results import CameraNews, Enrollment, Result
+from ._live import CameraWatch, Stream, opening
+from ._results import Enrollment, Result
 from ._sources import to_source
 from ._upload import Upload
 
@@ -29,7 +30,7 @@ def _blocking(describe: Callable[P, calls.Call[T]]) -> Callable[Concatenate["Cli
         with client._connection.translated():
             return call.read(
                 bind(client._connection.channel().unary_unary, call.method)(
-                    call.request(), timeout=client._timeout
+                    call.request(), timeout=call.seconds(client._timeout)
                 )
             )
 
@@ -62,12 +63,17 @@ class Client(Connected):
     """Calls block, and are thread-safe."""
 
     recognize = _blocking(calls.recognize)
+    explain = _blocking(calls.explain)
     classify = _blocking(calls.classify)
     info = _blocking(calls.info)
     cameras = _blocking(calls.cameras)
     camera_result = _blocking(calls.camera_result)
     objects = _blocking(calls.objects)
     views = _blocking(calls.views)
+    details = _blocking(calls.details)
+    update = _blocking(calls.update)
+    add_counter_example = _blocking(calls.add_counter_example)
+    remove_counter_example = _blocking(calls.remove_counter_example)
     rename = _blocking(calls.rename)
     remove = _blocking(calls.remove)
     remove_view = _blocking(calls.remove_view)
@@ -75,6 +81,8 @@ class Client(Connected):
     export_object = _blocking(calls.export_object)
     import_object = _blocking(calls.import_object)
     enroll = _enrolling(Upload)
+    open_stream = opening(Stream)
+    watch = opening(CameraWatch)
 
     def stream(
         self,
@@ -87,11 +95,13 @@ class Client(Connected):
         region: calls.Region | None = None,
         min_size: int | None = None,
         labels: Sequence[str] = (),
+        timeout: float | None = None,
     ) -> Generator[Result, None, None]:
         """Searches and tracks frames, which another thread takes from an iterable or a queue.
 
         None ends a queue. Unless `lossless`, frames that the server cannot keep up with are
-        dropped. A frame that cannot be searched raises, which ends the stream.
+        dropped. A frame that cannot be searched raises, which ends the stream, and so does a wait
+        of more than `timeout` for a result.
         """
         yield from replies.stream(
             self._connection,
@@ -103,11 +113,8 @@ class Client(Connected):
             region=region,
             min_size=min_size,
             labels=labels,
+            timeout=timeout,
         )
-
-    def watch(self, camera: str, *, include_frame: bool = False) -> Iterator[CameraNews]:
-        """Each result and each failure of one of the server's cameras, without end."""
-        yield from replies.watch(self._connection, camera, include_frame)
 
     def close(self) -> None:
         self._connection.close()

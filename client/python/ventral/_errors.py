@@ -31,6 +31,10 @@ class Unavailable(Error, ConnectionError):
     """The server, its database or a camera does not answer. Worth trying again."""
 
 
+class Timeout(Unavailable, TimeoutError):
+    """The time that was given has passed."""
+
+
 _KINDS: dict[str, tuple[type[Error], str]] = {
     "INVALID_ARGUMENT": (InvalidInput, ""),
     "NOT_FOUND": (NotFound, "objects(), views() and cameras() list what there is"),
@@ -40,7 +44,7 @@ _KINDS: dict[str, tuple[type[Error], str]] = {
     "PERMISSION_DENIED": (AccessDenied, ""),
     "UNAVAILABLE": (Unavailable, ""),
     "CANCELLED": (Unavailable, "the server may be stopping"),
-    "DEADLINE_EXCEEDED": (Unavailable, "try again, or pass a longer timeout="),
+    "DEADLINE_EXCEEDED": (Timeout, "try again, or pass a longer timeout="),
     "UNIMPLEMENTED": (Error, "check that this is a Ventral server, and not older than this client"),
 }
 

@@ -2,12 +2,13 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeAlias
 
 from ._api import message
 from ._errors import InvalidInput
+from ._geometry import Intrinsics
 
 Color: TypeAlias = Literal["bgr", "rgb"]
 
@@ -42,6 +43,9 @@ class Frame:
     color: Color | None = None
     id: str | None = None
     timestamp_ns: int | None = None
+    depth: "Picture | None" = None
+    """Aligned with the picture: uint16 in millimeters or floats in meters, or a 16-bit PNG."""
+    intrinsics: Intrinsics | None = None
 
 
 def _encoding(bits: int, channels: int, color: Color | None) -> str:
@@ -97,6 +101,27 @@ def _from_ros(image: Any, color: Color | None) -> Any:
     )
 
 
+def _depth_fields(depth: Any) -> dict[str, Any]:
+    if isinstance(depth, str | os.PathLike):
+        return {"depth_png": Path(depth).read_bytes()}
+    if isinstance(depth, bytes | bytearray | memoryview):
+        return {"depth_png": bytes(depth)}
+    if hasattr(depth, "encoding"):
+        raw = {name: getattr(depth, name) for name in ("width", "height", "encoding", "step")}
+        raw["is_bigendian"] = bool(getattr(depth, "is_bigendian", False))
+        return {"raw_depth": raw | {"data": bytes(depth.data)}}
+    if hasattr(depth, "dtype") and depth.ndim >= 2 and depth.shape[2:] in ((), (1,)):
+        in_meters = depth.dtype.kind == "f"
+        if in_meters or depth.dtype.str[1:] == "u2":
+            data = depth.astype("<f4" if in_meters else "<u2", copy=False).tobytes()
+            raw = {"height": depth.shape[0], "width": depth.shape[1], "data": data}
+            return {"raw_depth": raw | {"encoding": "32FC1" if in_meters else "16UC1"}}
+    raise InvalidInput(
+        "give depth as height x width of uint16 in millimeters or of floats in meters, as a ROS "
+        "Image, or as a 16-bit PNG"
+    )
+
+
 def _with_header(frame: Frame, header: Any) -> Frame:
     stamp = header.stamp
     parts = (stamp.sec, stamp.nanosec) if hasattr(stamp, "sec") else (stamp.secs, stamp.nsecs)
@@ -130,6 +155,10 @@ def to_frame(given: "Picture | Frame", color: Color | None) -> Any:
         )
     if hasattr(picture, "header"):
         frame = _with_header(frame, picture.header)
+    if frame.depth is not None:
+        content |= _depth_fields(frame.depth)
+    if frame.intrinsics is not None:
+        content["intrinsics"] = asdict(frame.intrinsics)
     made = message("Frame", id=frame.id, **content)
     if frame.timestamp_ns is not None:
         made.timestamp.FromNanoseconds(frame.timestamp_ns)

@@ -2,16 +2,18 @@
 
 import itertools
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, Generic, TypeVar
 
 from ._api import bind, message
 from ._calls import Region, to_options
 from ._connection import Connection
-from ._errors import Unavailable
+from ._errors import Timeout, Unavailable
 from ._feed import Feed
 from ._frames import Color, to_frame
-from ._results import CameraNews, Result, to_news, to_stream_result
+from ._results import Result, to_stream_result
 from ._sources import Source
 
 T = TypeVar("T")
@@ -21,7 +23,8 @@ class Replies(Generic[T]):
     """A call that starts when it is read. Reading blocks, and `cancel` ends that from any thread.
 
     `start` is given the channel. It is repeated after each of `retry_seconds` for as long as the
-    server is unavailable and has replied with nothing but progress.
+    server is unavailable and has replied with nothing but progress. `patience` limits the wait for
+    each reply, in seconds.
     """
 
     def __init__(
@@ -31,10 +34,12 @@ class Replies(Generic[T]):
         read: Callable[[Any], T],
         retry_seconds: Sequence[float] = (),
     ) -> None:
+        self.patience: float | None = None
         self._connection, self._start, self._read = connection, start, read
         self._retry_seconds = retry_seconds
         self._call: Any = None
         self._cancelled = threading.Event()
+        self._reader = ThreadPoolExecutor(1)  # Its thread starts only if it is used.
 
     def __iter__(self) -> Iterator[T]:
         pauses = list(self._retry_seconds)
@@ -46,8 +51,12 @@ class Replies(Generic[T]):
                             pauses.clear()
                         yield self._read(reply)
                     return
-                except Unavailable:
-                    if not pauses or self._cancelled.wait(pauses.pop(0)):
+                except Unavailable as failure:
+                    if (
+                        isinstance(failure, Timeout)
+                        or not pauses
+                        or self._cancelled.wait(pauses.pop(0))
+                    ):
                         raise
         finally:
             self.cancel()
@@ -57,7 +66,16 @@ class Replies(Generic[T]):
             self._call = self._start(self._connection.channel())
             if self._cancelled.is_set():
                 self._call.cancel()
-            yield from self._call
+            while (reply := self._next()) is not None:
+                yield reply
+
+    def _next(self) -> Any:
+        if self.patience is None:
+            return next(self._call, None)
+        reply = self._reader.submit(next, self._call, None)
+        if not wait([reply], self.patience).done:
+            raise Timeout(f"no result came within {self.patience} seconds")
+        return reply.result()
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -75,7 +93,9 @@ class Exchange(Replies[T]):
         requests: Callable[[], Iterable[Any]],
         read: Callable[[Any], T],
         retry_seconds: Sequence[float] = (),
+        timeout: float | None = None,
     ) -> None:
+        deadline = None if timeout is None else time.monotonic() + timeout
         failures: list[Exception] = []
 
         def guarded(made: Iterable[Any]) -> Iterator[Any]:
@@ -85,7 +105,8 @@ class Exchange(Replies[T]):
                 failures.append(failure)
 
         def start(channel: Any) -> Any:
-            return bind(channel.stream_stream, method)(guarded(requests()))
+            left = None if deadline is None else deadline - time.monotonic()
+            return bind(channel.stream_stream, method)(guarded(requests()), timeout=left)
 
         super().__init__(connection, start, read, retry_seconds)
         self._failures = failures
@@ -134,6 +155,7 @@ def stream(
     region: Region | None,
     min_size: int | None,
     labels: Sequence[str],
+    timeout: float | None,
 ) -> Replies[Result]:
     settings = {"lossless": lossless, "no_tracking": not tracking}
     first = message(
@@ -141,11 +163,6 @@ def stream(
         settings=settings,
         options=to_options(threshold, region, min_size, labels),
     )
-    return _FedStream(connection, first, Feed(source), color)
-
-
-def watch(connection: Connection, camera: str, include_frame: bool) -> Replies[CameraNews]:
-    request = message("WatchCameraRequest", camera=camera, include_frame=include_frame)
-    return Replies(
-        connection, lambda channel: bind(channel.unary_stream, "WatchCamera")(request), to_news
-    )
+    call = _FedStream(connection, first, Feed(source), color)
+    call.patience = timeout
+    return call

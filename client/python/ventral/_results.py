@@ -1,24 +1,13 @@
 """What calls return, and how each is read from its message."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, cast
 
-from ._errors import to_error
+from ._errors import InvalidInput, to_error
+from ._frames import Color
+from ._geometry import Box, OrientedBox, Placement, Point, Vector3
 
 _NANOSECONDS = 10**9
-
-
-class Box(NamedTuple):
-    """In pixels of the upright picture, from its top left corner."""
-
-    x: int
-    y: int
-    width: int
-    height: int
-
-    @property
-    def center(self) -> tuple[float, float]:
-        return self.x + self.width / 2, self.y + self.height / 2
 
 
 @dataclass(frozen=True)
@@ -42,6 +31,40 @@ class Detection:
     last_seen_ns: int | None
     raw_box: Box | None
     raw_score: float | None
+    outline: tuple[Point, ...] = ()
+    oriented_box: OrientedBox | None = None
+    view_to_frame: tuple[tuple[float, ...], ...] = ()
+    """Two rows, which take (u, v, 1) to pixels. u and v run from 0 to 1 over the stored view."""
+    placement: Placement | None = None
+    """Needs intrinsics, and either depth on the object or its stated size."""
+    threshold: float | None = None
+    """This and the next two are the object's own, from `update`."""
+    size_meters: float | None = None
+    data: dict[str, str] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: Literal["appeared", "left"]
+    timestamp_ns: int
+    detection: Detection
+    """As it was last observed."""
+    interrupted: bool
+    """Its track ended with its source or its label, so the object may still be there."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A place that was considered for an object."""
+
+    outcome: Literal["found", "search", "coarse_look", "it", "score", "rival", "counter_example"]
+    """The step at which it was lost, unless it was found."""
+    score: float
+    box: Box
+    outline: tuple[Point, ...]
+    view_id: int
+    rival: str
+    """The object that took the place, if one did."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +82,19 @@ class Result(_Answer):
     """Best first, and empty when no enrolled object is there."""
     frames_dropped: int = 0
     jpeg: bytes | None = field(default=None, repr=False)
+    events: tuple[Event, ...] = ()
+
+    def draw(self, image: Any = None, *, color: Color = "bgr") -> Any:
+        """A copy of the picture with each detection's outline, label and score.
+
+        A NumPy array gives an array, with its colors in the order of `color`. A Pillow image, a
+        path or a file's bytes give a Pillow image, and so does the default, the result's `jpeg`.
+        """
+        from ._drawing import draw  # Pillow takes as long to import as all the rest.
+
+        if image is None and self.jpeg is None:
+            raise InvalidInput("give the picture, or ask for it with include_frame=True")
+        return draw(self, self.jpeg if image is None else image, color)
 
 
 @dataclass(frozen=True)
@@ -83,6 +119,7 @@ class CameraNews:
     camera: Camera
     result: Result | None
     """None unless the camera is streaming."""
+    events: tuple[Event, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -111,6 +148,23 @@ class View:
     """The `gallery_version` of the receipt that added it."""
     number: int | None = None
     """On that enrollment's contact sheet."""
+
+
+@dataclass(frozen=True)
+class CounterExample:
+    id: int
+    thumbnail_jpeg: bytes = field(repr=False)
+    damaged: bool
+
+
+@dataclass(frozen=True)
+class ObjectDetails:
+    label: str
+    threshold: float | None
+    size_meters: float | None
+    data: dict[str, str]
+    views: list[View]
+    counter_examples: list[CounterExample]
 
 
 @dataclass(frozen=True)
@@ -172,7 +226,7 @@ class ServerInfo:
     """The label and the id of each view that cannot be read, for `remove_view`."""
 
 
-def plain(kind: Any, message: Any, **others: Any) -> Any:
+def plain(kind: Any, message: Any, /, **others: Any) -> Any:
     """Fills a class from the message's fields of the same names, but for `others`."""
     fields = message.DESCRIPTOR.fields_by_name
     same = {
@@ -207,6 +261,28 @@ def _frame(info: Any) -> tuple[str, int | None, int, int, int]:
     return info.id, _time(info, "timestamp"), info.width, info.height, info.gallery_version
 
 
+def _enum(message: Any, name: str, prefix: str) -> str:
+    values = message.DESCRIPTOR.fields_by_name[name].enum_type.values_by_number
+    return str(values[getattr(message, name)].name.removeprefix(prefix).lower())
+
+
+def _outline(found: Any) -> tuple[Point, ...]:
+    return tuple((corner.x, corner.y) for corner in found.outline)
+
+
+def _properties(given: Any) -> dict[str, Any]:
+    numbers = ("threshold", "size_meters")
+    own = {name: getattr(given, name) if given.HasField(name) else None for name in numbers}
+    return own | {"data": dict(given.data)}
+
+
+def _placement(placed: Any) -> Placement:
+    position, extent, *axes = (
+        Vector3(v.x, v.y, v.z) for v in (placed.position, placed.extent, *placed.axes)
+    )
+    return Placement(position, extent, tuple(axes), placed.estimated)
+
+
 def _detection(found: Any) -> Any:
     return plain(
         Detection,
@@ -217,19 +293,49 @@ def _detection(found: Any) -> Any:
         last_seen_ns=_time(found, "last_seen"),
         raw_box=_optional(Box, found, "raw_box"),
         raw_score=found.raw_score if found.observed else None,
+        outline=_outline(found),
+        oriented_box=_optional(OrientedBox, found, "oriented_box"),
+        view_to_frame=(tuple(found.view_to_frame[:3]), tuple(found.view_to_frame[3:])),
+        placement=_placement(found.placement) if found.HasField("placement") else None,
+        **_properties(found.properties),
     )
 
 
-def to_result(reply: Any, frames_dropped: int = 0, jpeg: bytes | None = None) -> Result:
-    return Result(
-        *_frame(reply.frame), [_detection(d) for d in reply.detections], frames_dropped, jpeg
+def _events(reply: Any) -> tuple[Event, ...]:
+    return tuple(
+        plain(
+            Event,
+            event,
+            kind=_enum(event, "kind", "EVENT_KIND_"),
+            timestamp_ns=_time(event, "timestamp"),
+            detection=_detection(event.detection),
+        )
+        for event in reply.events
     )
+
+
+def to_candidates(reply: Any) -> list[Candidate]:
+    return [
+        plain(
+            Candidate,
+            place,
+            outcome=_enum(place, "outcome", "OUTCOME_").removeprefix("lost_at_"),
+            box=plain(Box, place.box),
+            outline=_outline(place),
+        )
+        for place in reply.candidates
+    ]
+
+
+def to_result(reply: Any, frames_dropped: int = 0, events: tuple[Event, ...] = ()) -> Result:
+    detections = [_detection(found) for found in reply.detections]
+    return Result(*_frame(reply.frame), detections, frames_dropped, reply.jpeg or None, events)
 
 
 def to_stream_result(reply: Any) -> Result:
     if reply.HasField("error"):
         raise to_error(reply.error.code, f"frame {reply.frame.id!r}: {reply.error.message}")
-    return to_result(reply, reply.frames_dropped)
+    return to_result(reply, reply.frames_dropped, _events(reply))
 
 
 def to_ranking(reply: Any) -> Ranking:
@@ -237,24 +343,31 @@ def to_ranking(reply: Any) -> Ranking:
 
 
 def to_camera(status: Any) -> Camera:
-    name = status.DESCRIPTOR.fields_by_name["state"].enum_type.values_by_number[status.state].name
-    camera: Camera = plain(Camera, status, state=name.removeprefix("CAMERA_STATE_").lower())
+    camera: Camera = plain(Camera, status, state=_enum(status, "state", "CAMERA_STATE_"))
     return camera
 
 
 def to_camera_result(reply: Any) -> Result:
-    return to_result(reply.result, reply.camera.frames_dropped, reply.result.jpeg or None)
+    return to_result(reply.result, reply.camera.frames_dropped)
 
 
 def to_news(reply: Any) -> CameraNews:
-    return CameraNews(
-        to_camera(reply.camera), to_camera_result(reply) if reply.HasField("result") else None
-    )
+    result = to_camera_result(reply) if reply.HasField("result") else None
+    return CameraNews(to_camera(reply.camera), result, _events(reply))
 
 
 def to_view(view: Any) -> View:
     source = plain(Source, view.source, box=plain(Box, view.source.box))
     return cast(View, plain(View, view, source=source if view.HasField("source") else None))
+
+
+def to_details(reply: Any) -> ObjectDetails:
+    return ObjectDetails(
+        label=reply.label,
+        views=[to_view(view) for view in reply.views],
+        counter_examples=[plain(CounterExample, other) for other in reply.counter_examples],
+        **_properties(reply.properties),
+    )
 
 
 def to_report(report: Any) -> Report:

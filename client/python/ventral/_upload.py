@@ -103,6 +103,7 @@ class Upload:
         key: str | None = None,
         on_progress: Callable[[Progress], object] | None = None,
         confirm: Callable[[Report], bool | LeaveOut | Awaitable[bool | LeaveOut]] | None = None,
+        timeout: float | None = None,
     ) -> None:
         """Teaches an object, or adds views to it.
 
@@ -110,21 +111,21 @@ class Upload:
         record the next `seconds` with one of the server's. `box` is around the object in each
         still or first frame. `hints` hold for each input too, and those of a `Marked` one for it
         alone. With `as_video`, the stills are the frames of one video. `confirm` sees the report,
-        with a contact sheet, and says whether to store the views, or which to `LeaveOut`. With
-        `AsyncClient`, both callbacks can be async.
+        and says whether to store the views, or which to `LeaveOut`. With `AsyncClient`, both
+        callbacks can be async. `timeout` is for all of it.
         """
         if hints and camera is not None:
             raise InvalidInput("a camera takes only a box, for its first frame")
         self._inputs = [i if isinstance(i, Marked) else Marked(i, hints=()) for i in inputs]
         self._color, self._box, self._hints = color, to_box(box), hints
-        self._as_video = as_video
+        self._as_video, self._timeout = as_video, timeout
         self._settings = {
             "label": label,
             "max_views": max_views,
             "idempotency_key": key,
             "stills_as_video": as_video,
             "preview": confirm is not None,
-            "contact_sheet": confirm is not None,
+            "contact_sheet": True,
         }
         self._recording = (
             None if camera is None else {"camera": camera, "seconds": seconds, "box": self._box}
@@ -140,7 +141,14 @@ class Upload:
         rereadable = all(path.is_file() or path.is_dir() for path in paths)  # Unlike a pipe.
         retry_seconds = _RETRY_SECONDS if rereadable and not self._recording else ()
         try:
-            yield Exchange(connection, "Enroll", self._attempt, lambda reply: reply, retry_seconds)
+            yield Exchange(
+                connection,
+                "Enroll",
+                self._attempt,
+                lambda reply: reply,
+                retry_seconds,
+                self._timeout,
+            )
         finally:
             self._decisions.put(None)
 

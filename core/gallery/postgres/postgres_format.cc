@@ -1,7 +1,6 @@
 #include "core/gallery/postgres/postgres_format.h"
 
 #include "core/gallery/postgres/postgres.h"
-#include "core/gallery/sql/migration.h"
 
 namespace ventral {
 namespace {
@@ -73,19 +72,22 @@ int64_t CheckedFormat(sql::Postgres& database) {
 void CreateOrMigrate(sql::Postgres& database) {
   const sql::Transaction transaction(database, sql::Database::Intent::kWrite);
   CreateTables(database);
-  MigrateTables(database, CheckedFormat(database));
+  MigrateTables(database,
+                {"bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "bigint", "float8", "bytea",
+                 "ventral.", ""},
+                CheckedFormat(database));
   database.Run("UPDATE ventral.gallery SET format = $1 WHERE format < $1", {kGalleryFormat});
   database.Commit();
 }
 
 }  // namespace
 
-std::unique_ptr<sql::Database> OpenGallerySchema(const std::string& url, GalleryAccess access) {
+GalleryTables OpenGallerySchema(const std::string& url, GalleryAccess access) {
   const bool writable = access == GalleryAccess::kReadWrite;
   auto database = std::make_unique<sql::Postgres>(url, writable ? kBeginWrite : "BEGIN READ ONLY");
   if (writable) CreateOrMigrate(*database);
-  CheckedFormat(*database);
-  return database;
+  const int64_t format = CheckedFormat(*database);
+  return {std::move(database), format};
 }
 
 }  // namespace ventral

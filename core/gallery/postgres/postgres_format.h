@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/gallery/gallery.h"
-#include "core/gallery/sql/database.h"
+#include "core/gallery/sql/migration.h"
 
 namespace ventral {
 
 // Opens the schema of docs/formats.md in a PostgreSQL database, as OpenGallery describes.
-std::unique_ptr<sql::Database> OpenGallerySchema(const std::string& url, GalleryAccess access);
+GalleryTables OpenGallerySchema(const std::string& url, GalleryAccess access);
 
 }  // namespace ventral

@@ -7,12 +7,12 @@
 namespace ventral {
 namespace {
 
-// From format 1 to 2, and so on.
-constexpr std::array<const char*, kGalleryFormat - 1> kMigrations = {R"sql(
+constexpr const char* kToFormat2 = R"sql(
 ALTER TABLE ventral.receipts ADD COLUMN input_digest TEXT NOT NULL DEFAULT '';
 DELETE FROM ventral.receipts WHERE label NOT IN (SELECT label FROM ventral.objects);
-)sql",
-                                                                     R"sql(
+)sql";
+
+constexpr const char* kToFormat3 = R"sql(
 ALTER TABLE ventral.views ADD COLUMN enrollment INT;
 ALTER TABLE ventral.views ADD COLUMN number INT;
 ALTER TABLE ventral.views ADD COLUMN source_name TEXT;
@@ -21,7 +21,19 @@ ALTER TABLE ventral.views ADD COLUMN box_x INT;
 ALTER TABLE ventral.views ADD COLUMN box_y INT;
 ALTER TABLE ventral.views ADD COLUMN box_width INT;
 ALTER TABLE ventral.views ADD COLUMN box_height INT;
-)sql"};
+)sql";
+
+std::string ToFormat4(const SqlDialect& words) {
+  const std::string object = "object_id " + words.integer + " NOT NULL REFERENCES " +
+                             words.own_schema + "objects ON DELETE CASCADE, ";
+  return "ALTER TABLE ventral.objects ADD COLUMN threshold " + words.real +
+         "; ALTER TABLE ventral.objects ADD COLUMN size_meters " + words.real +
+         "; CREATE TABLE ventral.object_data (" + object +
+         "key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (object_id, key))" +
+         words.table_options + "; CREATE TABLE ventral.counter_examples (id " + words.new_id +
+         ", " + object + "pixels_jpeg " + words.bytes + " NOT NULL, mask_png " + words.bytes +
+         " NOT NULL, UNIQUE (object_id, id))" + words.table_options;
+}
 
 }  // namespace
 
@@ -33,8 +45,10 @@ void CheckGalleryFormat(int64_t format, const std::string& name) {
                   ", and this program reads format " + std::to_string(kGalleryFormat));
 }
 
-void MigrateTables(sql::Database& database, int64_t format) {
-  for (; format < kGalleryFormat; ++format) database.RunScript(kMigrations.at(format - 1));
+void MigrateTables(sql::Database& database, const SqlDialect& dialect, int64_t format) {
+  const std::array<std::string, kGalleryFormat - 1> steps{kToFormat2, kToFormat3,
+                                                          ToFormat4(dialect)};
+  for (; format < kGalleryFormat; ++format) database.RunScript(steps.at(format - 1));
 }
 
 }  // namespace ventral

@@ -1,10 +1,12 @@
 #include "core/gallery/sql/sql_gallery.h"
 
+#include <functional>
 #include <mutex>
 #include <utility>
 
 #include "core/base/error.h"
 #include "core/gallery/label.h"
+#include "core/gallery/sql/corrections.h"
 #include "core/gallery/sql/view_history.h"
 
 namespace ventral {
@@ -17,8 +19,10 @@ using enum sql::Database::Intent;
 
 class SqlGallery final : public Gallery {
  public:
-  SqlGallery(std::unique_ptr<sql::Database> database, GalleryAccess access)
-      : access_(access), database_(std::move(database)) {}
+  SqlGallery(GalleryTables tables, GalleryAccess access)
+      : access_(access),
+        has_corrections_(tables.format >= 4),
+        database_(std::move(tables.database)) {}
 
   uint64_t Version() override {
     const std::scoped_lock lock(mutex_);
@@ -29,14 +33,20 @@ class SqlGallery final : public Gallery {
     const std::scoped_lock lock(mutex_);
     const Transaction snapshot(*database_, kRead);
     Catalog catalog{ReadVersion(), {}};
-    for (Row& row : database_->Query(
-             "SELECT label, views.id, turn_degrees FROM ventral.objects JOIN ventral.views "
-             "ON object_id = objects.id ORDER BY label, views.id",
-             {})) {
-      if (catalog.objects.empty() || catalog.objects.back().label != row.Bytes(0))
+    std::vector<int64_t> ids;
+    for (Row& row : database_->Query("SELECT label, views.id, turn_degrees, object_id FROM "
+                                     "ventral.objects JOIN ventral.views "
+                                     "ON object_id = objects.id ORDER BY label, views.id",
+                                     {})) {
+      if (catalog.objects.empty() || catalog.objects.back().label != row.Bytes(0)) {
         catalog.objects.push_back({row.Bytes(0), {}});
+        ids.push_back(row.Integer(3));
+      }
       catalog.objects.back().views.push_back({row.Integer(1), row.Real(2)});
     }
+    std::map<int64_t, ObjectEntry*> entries;
+    for (size_t i = 0; i < ids.size(); ++i) entries[ids[i]] = &catalog.objects[i];
+    if (has_corrections_) ReadCorrections(*database_, entries);
     return catalog;
   }
 
@@ -44,7 +54,9 @@ class SqlGallery final : public Gallery {
     const std::scoped_lock lock(mutex_);
     const Transaction snapshot(*database_, kRead);
     const Object object = RequireObject(label);
-    return {object.label, ListViews(object.id)};
+    ObjectEntry entry{object.label, ListViews(object.id)};
+    if (has_corrections_) ReadCorrections(*database_, {{object.id, &entry}});
+    return entry;
   }
 
   std::optional<StoredView> ReadView(int64_t view_id) override {
@@ -53,6 +65,14 @@ class SqlGallery final : public Gallery {
         "SELECT pixels_jpeg, mask_png, turn_degrees FROM ventral.views WHERE id = $1", {view_id});
     if (rows.empty()) return std::nullopt;
     return StoredView{rows[0].Bytes(0), rows[0].Bytes(1), rows[0].Real(2)};
+  }
+
+  std::optional<StoredView> ReadCounterExample(int64_t id) override {
+    const std::scoped_lock lock(mutex_);
+    auto rows = database_->Query(
+        "SELECT pixels_jpeg, mask_png FROM ventral.counter_examples WHERE id = $1", {id});
+    if (rows.empty()) return std::nullopt;
+    return StoredView{rows[0].Bytes(0), rows[0].Bytes(1), std::nullopt};
   }
 
   std::map<int64_t, ViewHistory> ReadHistory(const std::string& label) override {
@@ -83,7 +103,10 @@ class SqlGallery final : public Gallery {
       if (!HasView(object, view.stored)) fresh.push_back(&view);
     }
     CheckRoomForViews(addition.label, held, fresh.size());
-    const uint64_t version = fresh.empty() ? ReadVersion() : RaiseVersion();
+    bool changed = ChangeProperties(*database_, object, {addition.properties}) || !fresh.empty();
+    for (const StoredView& other : addition.counter_examples)
+      changed |= InsertCounterExample(*database_, object, other).is_new;
+    const uint64_t version = changed ? RaiseVersion() : ReadVersion();
     for (const NewView* view : fresh) {
       const int number = view->number > 0 ? view->number : view - addition.views.data() + 1;
       WriteViewHistory(*database_, InsertView(object, *view, addition.model_hash),
@@ -93,7 +116,7 @@ class SqlGallery final : public Gallery {
     const Receipt receipt{.views_added = static_cast<int>(fresh.size()),
                           .views_total = static_cast<int>(held + fresh.size()),
                           .version = version,
-                          .repeated = fresh.empty()};
+                          .repeated = !changed};
     if (!addition.key.empty()) {
       database_->Run(
           "INSERT INTO ventral.receipts VALUES ($1, $2, $3, $4, $5, $6)",
@@ -137,6 +160,34 @@ class SqlGallery final : public Gallery {
     return removal;
   }
 
+  uint64_t Update(const std::string& label, const PropertyChange& change) override {
+    return Amend(label, [&](const Object& object) {
+      return ChangeProperties(*database_, object.id, change);
+    });
+  }
+
+  CounterExampleReceipt AddCounterExample(const std::string& label,
+                                          const StoredView& view) override {
+    InsertedRow row{};
+    const uint64_t version = Amend(label, [&](const Object& object) {
+      row = InsertCounterExample(*database_, object.id, view);
+      return row.is_new;
+    });
+    return {row.id, version};
+  }
+
+  uint64_t RemoveCounterExample(const std::string& label, int64_t id) override {
+    return Amend(label, [&](const Object& object) {
+      if (database_->Run("DELETE FROM ventral.counter_examples WHERE id = $1 AND object_id = $2 "
+                         "RETURNING id",
+                         {id, object.id})) {
+        return true;
+      }
+      throw Error(Error::Code::kNotFound,
+                  "\"" + label + "\" has no counter-example " + std::to_string(id));
+    });
+  }
+
   std::optional<std::string> ReadFeatures(const std::string& model_hash, int64_t view_id) override {
     const std::scoped_lock lock(mutex_);
     auto rows =
@@ -161,17 +212,23 @@ class SqlGallery final : public Gallery {
     std::string label;  // As it is stored.
   };
 
-  template <typename Edit>
-  uint64_t Change(const std::string& label, const Edit& edit) {
+  // `edit` returns whether it changed anything. This returns the version after it.
+  uint64_t Amend(const std::string& label, const std::function<bool(const Object&)>& edit) {
     const std::scoped_lock lock(mutex_);
     const Transaction transaction(*database_, kWrite);
-    const Object object = RequireObject(label);
-    edit(object.id);
-    // They would vouch for views that are no longer there.
-    database_->Run("DELETE FROM ventral.receipts WHERE label = $1", {object.label});
-    const uint64_t version = RaiseVersion();
+    const uint64_t version = edit(RequireObject(label)) ? RaiseVersion() : ReadVersion();
     database_->Commit();
     return version;
+  }
+
+  // The same for a change to its label or views.
+  uint64_t Change(const std::string& label, const std::function<void(int64_t object)>& edit) {
+    return Amend(label, [&](const Object& object) {
+      edit(object.id);
+      // They would vouch for views that are no longer there.
+      database_->Run("DELETE FROM ventral.receipts WHERE label = $1", {object.label});
+      return true;
+    });
   }
 
   // The rest expect the mutex to be held.
@@ -298,15 +355,15 @@ class SqlGallery final : public Gallery {
   }
 
   GalleryAccess access_;
+  bool has_corrections_;
   std::mutex mutex_;
   std::unique_ptr<sql::Database> database_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gallery> MakeSqlGallery(std::unique_ptr<sql::Database> database,
-                                        GalleryAccess access) {
-  return std::make_unique<SqlGallery>(std::move(database), access);
+std::unique_ptr<Gallery> MakeSqlGallery(GalleryTables tables, GalleryAccess access) {
+  return std::make_unique<SqlGallery>(std::move(tables), access);
 }
 
 }  // namespace ventral

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "core/base/error.h"
-#include "core/gallery/sql/migration.h"
 #include "core/gallery/sqlite/sqlite.h"
 
 namespace ventral {
@@ -81,7 +80,9 @@ int64_t FormatOf(sql::Sqlite& database) { return database.Run("PRAGMA user_versi
 
 void Migrate(sql::Sqlite& database) {
   const sql::Transaction transaction(database, sql::Database::Intent::kWrite);
-  MigrateTables(database, FormatOf(database));
+  MigrateTables(database,
+                {"INTEGER PRIMARY KEY AUTOINCREMENT", "INTEGER", "REAL", "BLOB", "", " STRICT"},
+                FormatOf(database));
   database.RunScript("PRAGMA user_version = " + std::to_string(kGalleryFormat));
   database.Commit();
 }
@@ -101,8 +102,7 @@ void CheckPages(sql::Sqlite& database, const std::string& name) {
 
 }  // namespace
 
-std::unique_ptr<sql::Database> OpenGalleryFile(const std::filesystem::path& path,
-                                               GalleryAccess access) {
+GalleryTables OpenGalleryFile(const std::filesystem::path& path, GalleryAccess access) {
   const bool writable = access == GalleryAccess::kReadWrite;
   if (writable) CreatePrivateFile(path);
   auto opened = std::make_unique<sql::Sqlite>(path, writable);
@@ -118,7 +118,7 @@ std::unique_ptr<sql::Database> OpenGalleryFile(const std::filesystem::path& path
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
     if (FormatOf(database) < kGalleryFormat) Migrate(database);
   }
-  return opened;
+  return {std::move(opened), FormatOf(database)};
 }
 
 }  // namespace ventral

@@ -52,4 +52,7 @@ StoredStill SplitAlpha(const cv::Mat& pixels);
 // The orientation in an EXIF block, with or without JPEG's prefix, or 1 if it states none.
 int ExifOrientation(std::string_view exif);
 
+// Its samples as they are stored, with the high byte first. Refuses any other kind of PNG.
+cv::Mat DecodeGray16Png(std::string_view bytes);
+
 }  // namespace ventral

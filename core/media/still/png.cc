@@ -18,42 +18,67 @@ void ReadPngBytes(png_structp png, png_bytep target, size_t size) {
   rest.remove_prefix(size);
 }
 
-cv::Mat ReadPngPixels(png_structp png, png_infop info) {
-  png_set_expand(png);
-  png_set_scale_16(png);
-  png_set_gray_to_rgb(png);
-  png_set_bgr(png);
-  png_set_interlace_handling(png);
-  png_read_update_info(png, info);
-  cv::Mat pixels(static_cast<int>(png_get_image_height(png, info)),
-                 static_cast<int>(png_get_image_width(png, info)),
-                 CV_8UC(png_get_channels(png, info)));
-  std::vector<png_bytep> rows(pixels.rows);
-  for (int y = 0; y < pixels.rows; ++y) rows[y] = pixels.ptr(y);
-  png_read_image(png, rows.data());
-  return pixels;
-}
+// Reads the header as it is made.
+class PngReader {
+ public:
+  explicit PngReader(std::string_view bytes) : rest_(bytes) {
+    if (info == nullptr) throw std::bad_alloc();
+    png_set_read_fn(png, &rest_, ReadPngBytes);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // The caller gives the reason.
+    // Text is compressed, and a few bytes of it can expand to gigabytes.
+    constexpr auto kText = std::to_array("tEXt\0zTXt\0iTXt");
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER,
+                                reinterpret_cast<png_const_bytep>(kText.data()), 3);
+    png_read_info(png, info);
+  }
 
-}  // namespace
+  [[nodiscard]] int width() const { return static_cast<int>(png_get_image_width(png, info)); }
+  [[nodiscard]] int height() const { return static_cast<int>(png_get_image_height(png, info)); }
 
-StoredStill DecodePng(std::string_view bytes, const SizeGate& gate) {
+  [[nodiscard]] cv::Mat ReadPixels(int depth) const {
+    png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    cv::Mat pixels(height(), width(), CV_MAKETYPE(depth, png_get_channels(png, info)));
+    std::vector<png_bytep> rows(pixels.rows);
+    for (int y = 0; y < pixels.rows; ++y) rows[y] = pixels.ptr(y);
+    png_read_image(png, rows.data());
+    return pixels;
+  }
+
   png_structp png = png_create_read_struct(
       PNG_LIBPNG_VER_STRING, nullptr,
       [](png_structp /*png*/, const char* cause) { throw DamagedStill("PNG", cause); },
       [](png_structp /*png*/, const char* /*warning*/) {});
   png_infop info = png_create_info_struct(png);
-  const auto destroy = AtExit([&] { png_destroy_read_struct(&png, &info, nullptr); });
-  if (info == nullptr) throw std::bad_alloc();
-  png_set_read_fn(png, &bytes, ReadPngBytes);
-  png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // The gate gives the reason.
-  // Text is compressed, and a few bytes of it can expand to gigabytes.
-  constexpr auto kText = std::to_array("tEXt\0zTXt\0iTXt");
-  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER,
-                              reinterpret_cast<png_const_bytep>(kText.data()), 3);
-  png_read_info(png, info);
-  gate(png_get_image_width(png, info), png_get_image_height(png, info));
 
-  StoredStill still = SplitAlpha(ReadPngPixels(png, info));
+ private:
+  std::string_view rest_;
+  std::shared_ptr<void> destroy_ =
+      AtExit([this] { png_destroy_read_struct(&png, &info, nullptr); });
+};
+
+}  // namespace
+
+cv::Mat DecodeGray16Png(std::string_view bytes) {
+  const PngReader reader(bytes);
+  CheckPixelCount(reader.width(), reader.height());
+  Require(png_get_bit_depth(reader.png, reader.info) == 16 &&
+              png_get_color_type(reader.png, reader.info) == PNG_COLOR_TYPE_GRAY,
+          "it must be a 16-bit gray PNG, in millimeters");
+  return reader.ReadPixels(CV_16U);
+}
+
+StoredStill DecodePng(std::string_view bytes, const SizeGate& gate) {
+  const PngReader reader(bytes);
+  png_structp png = reader.png;
+  png_infop info = reader.info;
+  gate(reader.width(), reader.height());
+  png_set_expand(png);
+  png_set_scale_16(png);
+  png_set_gray_to_rgb(png);
+  png_set_bgr(png);
+
+  StoredStill still = SplitAlpha(reader.ReadPixels(CV_8U));
   try {
     png_read_end(png, info);  // Some programs put EXIF there.
   } catch (const Error&) {

@@ -74,6 +74,7 @@ Ranking Rank(const RealtimeIndex& index, const ImagePyramid& picture, const Cell
   ranking.evidence.rival_support = plain(1) / plain(0);
   ranking.evidence.log_support = std::log(plain(0) / neighbors.size());
   ranking.log_odds = LogOdds(index.model().weights().verifiers.ranking, Flatten(ranking.evidence));
+  if (found != matches.end()) ranking.log_odds -= found->refuted;
   return ranking;
 }
 

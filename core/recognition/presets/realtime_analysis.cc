@@ -4,6 +4,7 @@
 
 #include "core/base/numeric/parallel_for.h"
 #include "core/recognition/search/detection.h"
+#include "core/recognition/search/explanation.h"
 #include "core/recognition/search/rivals.h"
 
 namespace ventral {
@@ -17,7 +18,7 @@ constexpr float kUprightMargin = 1.1F;    // For the error in a match's size.
 RealtimeAnalysis::RealtimeAnalysis(const RealtimeModel& model, const cv::Mat& bgr,
                                    const Query& query)
     : model_(model),
-      candidates_(query.candidates),
+      query_(query),
       picture_(bgr),
       sizes_(query.task == Query::Task::kClassify
                  ? RankingSizes(bgr.size())
@@ -52,13 +53,19 @@ Answer RealtimeAnalysis::Search(const Index& index) const {
   const Examiner examiner(own, picture_);
   std::vector<Match> matches = FindMatches(examiner, ReadOut());
   Answer answer;
-  if (candidates_) {
+  if (query_.candidates) {
     for (const Match& match : matches) {
       answer.candidates.push_back(
           {own.objects()[match.object]->label, match.box, match.it_patch != nullptr});
     }
   }
-  answer.detections = Decide(own, WithRivals(examiner, std::move(matches)));
+  const std::vector<Match> weighed = WithRivals(examiner, matches);
+  answer.detections = Decide(examiner, weighed);
+  if (!query_.explain.empty()) {
+    std::erase_if(matches, [](const Match& match) { return match.it_patch != nullptr; });
+    matches.insert(matches.end(), weighed.begin(), weighed.end());
+    answer.explained = Explain(examiner, ReadOut(), query_, matches, answer.detections);
+  }
   return answer;
 }
 

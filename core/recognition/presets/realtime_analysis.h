@@ -32,7 +32,7 @@ class RealtimeAnalysis final : public Analysis {
   [[nodiscard]] std::optional<Ranking> RankUpright(const RealtimeIndex& index) const;
 
   const RealtimeModel& model_;
-  bool candidates_;
+  Query query_;
   ImagePyramid picture_;
   std::vector<cv::Size> sizes_;
   std::vector<Activity> activity_;  // For each size.

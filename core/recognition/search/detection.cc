@@ -109,7 +109,30 @@ std::optional<Match> FindTilted(const Examiner& examiner, const CellPyramid& pyr
   return std::move(*best);
 }
 
-std::vector<Detection> Decide(const RealtimeIndex& index, const std::vector<Match>& matches) {
+Detection ToDetection(const Examiner& examiner, const Match& match, float score) {
+  const KnownObject& object = *examiner.index().objects()[match.object];
+  const Silhouette& silhouette = match.view().features.silhouette;
+  const cv::RotatedRect around = cv::minAreaRect(silhouette.Hull(match.pose));
+  const auto [height, width] = std::minmax(around.size.width, around.size.height);
+  const float degrees = around.angle + (around.size.width < around.size.height ? 90 : 0);
+  const auto [linear, offset] = match.pose * Pose{{silhouette.width, 0, 0, silhouette.height},
+                                                  {-silhouette.width / 2, -silhouette.height / 2}};
+  return {
+      .label = object.label,
+      .score = score,
+      .box = {cv::Point(match.box.tl()), cv::Point(match.box.br())},
+      .view_id = match.view().id,
+      .turn_degrees = match.view().turn_degrees,
+      .tilt_degrees = match.pose.TiltDegrees(),
+      .runner_up = {},
+      .outline = silhouette.Outline(match.pose, examiner.frame()),
+      .oriented_box = {around.center, width, height, std::remainder(degrees, 180.0F)},
+      .view_to_frame = {linear(0, 0), linear(0, 1), offset.x, linear(1, 0), linear(1, 1), offset.y},
+      .properties = object.properties};
+}
+
+std::vector<Detection> Decide(const Examiner& examiner, const std::vector<Match>& matches) {
+  const RealtimeIndex& index = examiner.index();
   std::vector<Contender> contenders;
   contenders.reserve(matches.size());
   for (const Match& match : matches) {
@@ -146,15 +169,7 @@ std::vector<Detection> Decide(const RealtimeIndex& index, const std::vector<Matc
       return LabelScore{index.objects()[claim.match->object]->label,
                         static_cast<float>(claim.odds / total)};
     };
-    const cv::Point top_left = winner.box.tl();
-    const cv::Point bottom_right = winner.box.br();
-    detections.push_back({.label = share(claims[0]).label,
-                          .score = share(claims[0]).score,
-                          .box = {top_left, bottom_right},
-                          .view_id = winner.view().id,
-                          .turn_degrees = winner.view().turn_degrees,
-                          .tilt_degrees = winner.pose.TiltDegrees(),
-                          .runner_up = {}});
+    detections.push_back(ToDetection(examiner, winner, share(claims[0]).score));
     if (claims.size() > 1) detections.back().runner_up = share(claims[1]);
   }
   std::ranges::stable_sort(detections, std::greater(), &Detection::score);

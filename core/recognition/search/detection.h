@@ -23,7 +23,9 @@ std::vector<Match> FindMatches(const Examiner& examiner, CellPyramid pyramid);
 // bear.
 std::optional<Match> FindTilted(const Examiner& examiner, const CellPyramid& pyramid);
 
+Detection ToDetection(const Examiner& examiner, const Match& match, float score);
+
 // Scores the matches and lets those at one place compete. Returns the winners, best first.
-std::vector<Detection> Decide(const RealtimeIndex& index, const std::vector<Match>& matches);
+std::vector<Detection> Decide(const Examiner& examiner, const std::vector<Match>& matches);
 
 }  // namespace ventral

@@ -57,10 +57,11 @@ std::vector<LookAlike> FindLookAlikeViews(const RealtimeIndex& index, const Matc
 
 }  // namespace
 
-std::vector<Match> WithRivals(const Examiner& examiner, std::vector<Match> matches) {
+std::vector<Match> WithRivals(const Examiner& examiner, const std::vector<Match>& all) {
   const RealtimeIndex& index = examiner.index();
-  std::erase_if(matches, [](const Match& match) {
-    return !match.it_patch || std::min(match.box.width, match.box.height) <= 1;
+  std::vector<Match> matches;
+  std::ranges::copy_if(all, std::back_inserter(matches), [](const Match& match) {
+    return match.it_patch && std::min(match.box.width, match.box.height) > 1;
   });
   std::ranges::stable_sort(matches, std::greater(), &Match::log_odds);
   for (size_t i = 0, searched = matches.size(); i < searched; ++i) {

@@ -9,6 +9,6 @@ namespace ventral {
 // Adds, at each place that could be reported, the objects that look like the best match there. The
 // search has room for only so many places, and a twin that it dropped or aligned less well would
 // leave the other one sure.
-std::vector<Match> WithRivals(const Examiner& examiner, std::vector<Match> matches);
+std::vector<Match> WithRivals(const Examiner& examiner, const std::vector<Match>& all);
 
 }  // namespace ventral

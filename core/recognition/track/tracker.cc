@@ -10,7 +10,6 @@ namespace {
 
 using std::chrono::milliseconds;
 
-constexpr float kDoubtfulScore = 0.2F;
 // A source's first frame has none before it to disagree with, so a score this high stands alone.
 constexpr float kOpeningScore = 0.9F;
 constexpr float kSurest = 0.99F;        // Or one frame could outweigh any number of others.
@@ -19,8 +18,10 @@ constexpr float kMissLogOdds = -2;      // What each miss but the first counts f
 
 // With the next frame at most 150 ms later, an object that left is gone within half a second.
 constexpr milliseconds kReportedUnseen(350);
-constexpr milliseconds kKeptUnseen(1000);  // So that an object has the same id after a short gap.
-constexpr int kMostMisses = 60;            // The same, for a source whose clock stands still.
+// Then it has left. A hand passes sooner, and so does a side that no view shows.
+constexpr milliseconds kKeptUnseen(2000);
+constexpr int kMostMisses = 240;             // The same, for a source whose clock stands still.
+constexpr milliseconds kKeptDoubtful(5000);  // Or something like it in its place would hold it.
 
 constexpr float kFurthestStep = 1;   // Between sightings, in object sizes and log size together.
 constexpr float kKnownBonus = 0.3F;  // In the same units: a reported track is carried on first.
@@ -49,11 +50,6 @@ cv::Rect2f Smooth(const cv::Rect2f& before, const cv::Rect2f& now) {
 }
 
 }  // namespace
-
-float Tracker::SearchThreshold(float threshold) {
-  // One out of range is left for the search to refuse.
-  return threshold <= 1 ? std::min(threshold, kDoubtfulScore) : threshold;
-}
 
 void Tracker::Observe(Path& path, const Detection& detection, Timestamp time) {
   const float now = LogOdds(detection.score);
@@ -92,29 +88,58 @@ void Tracker::Follow(const std::vector<Detection>& found, Timestamp time) {
   }
 }
 
-void Tracker::Confirm(float threshold) {
+void Tracker::Confirm(std::optional<float> threshold) {
   for (Path& path : paths_) {
     path.since_good = std::min(path.since_good + 1, kNever);
-    if (path.misses > 0 || path.last.score < threshold) continue;
+    if (path.misses > 0 || path.last.score < ThresholdFor(path.last.properties, threshold))
+      continue;
     path.confirmed = path.confirmed || path.since_good <= 2;
     path.since_good = 0;
   }
 }
 
-std::vector<Detection> Tracker::Update(const std::vector<Detection>& found, Timestamp time,
-                                       float threshold) {
-  const bool opening = !previous_time_ || time < *previous_time_;  // A recording started over.
-  previous_time_ = time;
+void Tracker::End(const std::function<bool(const Path&)>& is_over, bool interrupted) {
   std::erase_if(paths_, [&](const Path& path) {
-    return opening || path.misses > (path.confirmed ? kMostMisses : 1) ||
-           (path.misses > 0 && time - path.last_seen > kKeptUnseen);
+    if (!is_over(path)) return false;
+    if (path.present)
+      events_.push_back({Event::Kind::kLeft, previous_time_.value(), *path.present, interrupted});
+    return true;
   });
+}
+
+// An object that is lost here as one of its kind is found there has only moved.
+void Tracker::Identify(Path& path) {
+  const auto lost = std::ranges::find_if(paths_, [&](const Path& other) {
+    return other.present && other.misses > 0 && other.last.label == path.last.label;
+  });
+  if (lost == paths_.end()) {
+    path.id = next_id_++;
+    return;
+  }
+  path.id = std::exchange(lost->id, 0);
+  path.present = std::exchange(lost->present, std::nullopt);
+  lost->confirmed = false;
+}
+
+std::vector<Detection> Tracker::Update(const std::vector<Detection>& found, Timestamp time,
+                                       std::optional<float> threshold) {
+  const bool opening = !previous_time_ || time < *previous_time_;  // A recording started over.
+  if (opening) End([](const Path& /*any*/) { return true; }, true);
+  previous_time_ = time;
+  End(
+      [&](const Path& path) {
+        const bool doubted = path.present && path.since_good > 1 &&
+                             time - path.present->track.value().last_seen > kKeptDoubtful;
+        return doubted || path.misses > (path.confirmed ? kMostMisses : 1) ||
+               (path.misses > (path.present ? 1 : 0) && time - path.last_seen > kKeptUnseen);
+      },
+      false);
   Follow(found, time);
   Confirm(threshold);
 
   const auto believed = [&](const Path& path) {
     const bool confirmed = path.confirmed || (opening && path.last.score >= kOpeningScore);
-    return confirmed && path.belief >= LogOdds(threshold);
+    return confirmed && path.belief >= LogOdds(ThresholdFor(path.last.properties, threshold));
   };
   const auto still_remembered = [&](const Path& path) {
     return time - path.last_seen <= kReportedUnseen &&
@@ -123,21 +148,27 @@ std::vector<Detection> Tracker::Update(const std::vector<Detection>& found, Time
                     Overlap(other.box, path.box) > kReplaced;
            });
   };
+  for (Path& path : paths_) {
+    if (path.id == 0 && path.misses == 0 && believed(path)) Identify(path);
+  }
   std::vector<Detection> reported;
   for (Path& path : paths_) {
-    if (!believed(path) || (path.misses > 0 && !still_remembered(path))) continue;
-    if (path.id == 0) path.id = next_id_++;
+    if (path.id == 0 || !believed(path) || (path.misses > 0 && !still_remembered(path))) continue;
     Detection& detection = reported.emplace_back(path.last);
     detection.track = {path.id, path.misses == 0, path.last_seen, path.last.box, path.last.score};
-    detection.score = std::max(threshold, 1 / (1 + std::exp(-path.belief)));
+    detection.score =
+        std::max(ThresholdFor(detection.properties, threshold), 1 / (1 + std::exp(-path.belief)));
     detection.box = {cv::Point(path.box.tl()), cv::Point(path.box.br())};
+    if (!path.confirmed || path.misses > 0) continue;
+    if (!path.present) events_.push_back({Event::Kind::kAppeared, time, detection});
+    path.present = detection;
   }
   std::ranges::stable_sort(reported, std::greater(), &Detection::score);
   return reported;
 }
 
 void Tracker::Forget(const std::function<bool(const std::string&)>& gone) {
-  std::erase_if(paths_, [&](const Path& path) { return gone(path.last.label); });
+  End([&](const Path& path) { return gone(path.last.label); }, true);
 }
 
 }  // namespace ventral

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/recognition/query.h"
@@ -13,15 +14,18 @@ namespace ventral {
 // docs/live.md states the rules. Not thread-safe.
 class Tracker {
  public:
-  // What to search each frame with: a doubtful detection can still carry on a sure track.
-  static float SearchThreshold(float threshold);
+  // Search each frame down to this score: a doubtful detection can still carry on a sure track.
+  static constexpr float kDoubtfulScore = 0.2F;
 
   // Takes a frame's detections, best first, and returns what to report for it, best first.
   std::vector<Detection> Update(const std::vector<Detection>& found, Timestamp time,
-                                float threshold);
+                                std::optional<float> threshold);
 
   // Ends the tracks of the labels that are `gone`.
   void Forget(const std::function<bool(const std::string& label)>& gone);
+
+  // Those since the last call, in order.
+  std::vector<Event> TakeEvents() { return std::exchange(events_, {}); }
 
  private:
   static constexpr int kNever = 1000;
@@ -35,14 +39,18 @@ class Tracker {
     int since_good = kNever;  // Frames since it last reached the threshold.
     bool confirmed = false;   // It did so in two frames out of three.
     int misses = 0;           // Frames since the last sighting.
+    std::optional<Detection> present = std::nullopt;  // As last reported, once it has appeared.
   };
 
+  void End(const std::function<bool(const Path&)>& is_over, bool interrupted);
+  void Identify(Path& path);
   static void Observe(Path& path, const Detection& detection, Timestamp time);
   void Follow(const std::vector<Detection>& found, Timestamp time);
-  void Confirm(float threshold);
+  void Confirm(std::optional<float> threshold);
 
   std::vector<Path> paths_;
   std::optional<Timestamp> previous_time_;
+  std::vector<Event> events_;
   uint64_t next_id_ = 1;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/recognition/verify/alignment.h"
+#include "core/recognition/verify/refutation.h"
 #include "core/recognition/verify/verifier.h"
 #include "core/recognition/views/colors.h"
 
@@ -88,6 +89,12 @@ void Examiner::Judge(const VerifierWeights& verifier, std::vector<float> measure
   match.judgments.push_back({match.box, std::move(measurements)});
 }
 
+void Examiner::JudgeFinally(Match& match) const {
+  Judge(verifiers_.fine, Flatten(match.evidence), match);
+  match.refuted = Refutation(match, *index_.objects()[match.object]);
+  match.log_odds -= match.refuted;
+}
+
 Match Examiner::LookCoarsely(const Place& place) const {
   Match match;
   match.object = place.object;
@@ -148,7 +155,7 @@ void Examiner::LookFinely(Match& match) const {
   }
   match.evidence.patch_chance =
       MeasureChance(*match.it_patch, match.view().features.it, index_.model().it_negatives());
-  Judge(verifiers_.fine, Flatten(match.evidence), match);
+  JudgeFinally(match);
 }
 
 Match Examiner::WeighInstead(const Match& match, int object, const KnownView& view,
@@ -165,7 +172,7 @@ Match Examiner::WeighInstead(const Match& match, int object, const KnownView& vi
   CompareWithIt(rival);
   Judge(verifiers_.it, Flatten(rival.evidence), rival);
   CompareFinely(rival);
-  Judge(verifiers_.fine, Flatten(rival.evidence), rival);
+  JudgeFinally(rival);
   return rival;
 }
 

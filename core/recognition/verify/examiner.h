@@ -17,6 +17,7 @@ class Examiner {
 
   [[nodiscard]] float slack() const { return slack_; }
   [[nodiscard]] const RealtimeIndex& index() const { return index_; }
+  [[nodiscard]] cv::Size frame() const { return picture_.size(); }
   // The cells to search this frame with.
   [[nodiscard]] const CellIndex& cells() const {
     return colorless_ ? index_.gray() : index_.coarse();
@@ -37,6 +38,7 @@ class Examiner {
                                                              Scrutiny scrutiny) const;
   void CompareWithIt(Match& match) const;
   void CompareFinely(Match& match) const;
+  void JudgeFinally(Match& match) const;
   void Settle(Match& match, const Pose& pose) const;
   void Judge(const VerifierWeights& verifier, std::vector<float> measurements, Match& match) const;
 

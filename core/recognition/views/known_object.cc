@@ -9,7 +9,7 @@ namespace ventral {
 namespace {
 
 // Raise it when the same model would describe a view differently: old caches are then refilled.
-constexpr uint32_t kFeaturesVersion = 2;
+constexpr uint32_t kFeaturesVersion = 3;
 
 // How many of an object's views keep each tilt beyond the first, at least.
 constexpr size_t kViewsPerSteepTilt = 7;

@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "core/base/geometry/cut_out.h"
+#include "core/gallery/properties.h"
 #include "core/recognition/model.h"
+#include "core/recognition/views/counter_examples.h"
 #include "core/recognition/views/view_features.h"
 
 namespace ventral {
@@ -33,6 +35,10 @@ struct KnownObject {
   std::string label;
   std::vector<KnownView> views;
   float fine_cells = 0;  // In all views.
+  ObjectProperties properties;
+  std::vector<CounterExample> counter_examples;
+  // For each view, if a counter-example has no color. Or that would win in every such frame.
+  std::vector<ViewFeatures> gray_views;
 };
 
 }  // namespace ventral

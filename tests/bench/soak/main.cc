@@ -25,7 +25,7 @@ constexpr int kPassingSolid = 9;  // It comes and goes, and is in no frame.
 constexpr int kFramesPerStream = 5;
 constexpr int kSamples = 10;
 
-void Require(bool holds, const std::string& fault) {
+void Expect(bool holds, const std::string& fault) {
   if (!holds) throw Error(Error::Code::kInternal, fault);
 }
 
@@ -94,10 +94,10 @@ class Soak {
   void Check(const auto& response, int solid, const std::string& id) {
     std::string found;
     for (const v1::Detection& detection : response.detections()) found += detection.label();
-    Require(response.frame().id() == id,
-            "frame " + id + " got the reply for " + response.frame().id());
-    Require(found == (solid == 0 ? "" : std::to_string(solid)),
-            fmt::format("solid {} was taken for \"{}\"", solid, found));
+    Expect(response.frame().id() == id,
+           "frame " + id + " got the reply for " + response.frame().id());
+    Expect(found == (solid == 0 ? "" : std::to_string(solid)),
+           fmt::format("solid {} was taken for \"{}\"", solid, found));
     ++replies_;
   }
 
@@ -121,7 +121,7 @@ class Soak {
       if (lossless || i > 0) Check(response, solid(i), id + std::to_string(i));
     }
     stream.Close();
-    Require(!stream.Receive(), "a stream had a result too many");
+    Expect(!stream.Receive(), "a stream had a result too many");
   }
 
   void Step(int number, int step) {
@@ -134,9 +134,9 @@ class Soak {
     v1::ClassifyRequest request;
     *request.mutable_frame() = FrameOf(std::max(1, solid), id);
     const v1::ClassifyResponse response = client.Classify(request);
-    Require(response.frame().id() == id && response.ranking(0).label() == label,
-            "a ranking was wrong or misrouted");
-    Require(
+    Expect(response.frame().id() == id && response.ranking(0).label() == label,
+           "a ranking was wrong or misrouted");
+    Expect(
         client.ListObjects().objects_size() >= kObjects && client.GetObject(label).label() == label,
         "an object is missing");
     ++replies_;

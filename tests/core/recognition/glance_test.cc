@@ -12,6 +12,7 @@
 #include "core/recognition/views/backdrop.h"
 #include "core/recognition/views/colors.h"
 #include "core/recognition/views/known_object.h"
+#include "tests/core/recognition/solids.h"
 #include "tests/support/every_target.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scenes.h"
@@ -20,38 +21,6 @@ namespace ventral {
 namespace {
 
 using testing::Refuses;
-
-constexpr int kSolids = 4;  // Enrolled as "1" to "4".
-
-std::shared_ptr<const KnownObject> KnowSolid(const std::string& label, int solid) {
-  std::vector<KnownView> views;
-  for (int turn = 0; turn < 360; turn += 30) {
-    views.emplace_back(turn, turn,
-                       DescribeView(*testing::ShippedModel(), Solid(solid).Render(turn, 200)));
-  }
-  return std::make_shared<const KnownObject>(label, std::move(views));
-}
-
-const std::shared_ptr<const Index>& SolidsIndex() {
-  static const auto index = [] {
-    KnownObjects objects;
-    for (int i = 1; i <= kSolids; ++i) objects.push_back(KnowSolid(std::to_string(i), i));
-    return testing::ShippedModel()->MakeIndex({objects});
-  }();
-  return index;
-}
-
-cv::Rect Show(int solid, const Pose& pose, cv::Mat& frame, float turn = 95) {
-  return Paste(Sprite(Solid(solid).Render(turn, 220)), pose, frame);
-}
-
-cv::Mat Room(uint64_t seed = 7) { return GenerateBackdrop({640, 480}, seed); }
-
-Query Asking(const auto& change) {
-  Query query;
-  change(query);
-  return query;
-}
 
 TEST(Recognize, NamesEachObjectAndCopyWithATightBox) {
   cv::Mat frame = Room();

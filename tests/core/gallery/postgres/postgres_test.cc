@@ -45,6 +45,9 @@ TEST_F(PostgresGallery, TheReleasedFormatOpensWhole) {
   EXPECT_EQ(object.views[1].turn_degrees, 120);
   EXPECT_FALSE(DecodeView(gallery->ReadView(object.views[2].id).value()).bgr.empty());
   EXPECT_EQ(gallery->Add(AdditionOf("箱", 1)).views_total, 4);
+  gallery->Update("箱", {{0.7F, {}, {{"sku", "7"}}}});
+  gallery->AddCounterExample("箱", gallery->ReadView(object.views[2].id).value());
+  EXPECT_EQ(gallery->List().objects.at(0).properties.data.size(), 1);
 }
 
 TEST_F(PostgresGallery, ProgramsThatShareAPooledSessionLeaveNothingInIt) {

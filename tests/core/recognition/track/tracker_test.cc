@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include <map>
 #include <set>
 
 namespace ventral {
@@ -23,7 +24,7 @@ class Film {
   explicit Film(milliseconds interval = milliseconds(33)) : interval_(interval) {}
 
   std::vector<Detection> Next(const std::vector<Detection>& found = {}) {
-    return tracker_.Update(found, now_ += interval_, kDefaultThreshold);
+    return tracker_.Update(found, now_ += interval_, std::nullopt);
   }
 
   // A digit is a score in tenths and "." a miss. Gives "O" for observed, "r" for remembered.
@@ -34,6 +35,20 @@ class Film {
       reports += reported.empty() ? '.' : reported[0].track->observed ? 'O' : 'r';
     }
     return reports;
+  }
+
+  // "+" for each that appeared and "-" for each that left, with its id.
+  std::string Events() {
+    std::string text;
+    for (const Event& event : tracker_.TakeEvents()) {
+      text += event.kind == Event::Kind::kAppeared ? "+" : event.interrupted ? "!" : "-";
+      text += std::to_string(event.detection.track->id);
+    }
+    return text;
+  }
+
+  void Forget() {
+    tracker_.Forget([](const std::string&) { return true; });
   }
 
   [[nodiscard]] Timestamp now() const { return now_; }
@@ -102,6 +117,65 @@ TEST(Tracker, AnotherObjectInItsPlaceEndsTheMemory) {
   EXPECT_EQ(film.Next({At(0, 0.95F, "can")}).at(0).label, "mug");
   EXPECT_THAT(film.Next({At(0, 0.95F, "can")}),
               ::testing::ElementsAre(::testing::Field(&Detection::label, "can")));
+}
+
+TEST(Tracker, AGapOfUnderTwoSecondsIsNoEvent) {
+  Film film(milliseconds(100));
+  film.Play("9.....");
+  EXPECT_EQ(film.Events(), "");
+  film.Play("99" + std::string(18, '.') + "99" + std::string(30, '3') + "99");
+  EXPECT_EQ(film.Events(), "+2");
+  film.Play(std::string(21, '.'));
+  EXPECT_EQ(film.Events(), "-2");
+}
+
+TEST(Tracker, SomethingDoubtfulInItsPlaceDoesNotHoldAnObjectForGood) {
+  Film film(milliseconds(100));
+  film.Play("99" + std::string(70, '3'));
+  EXPECT_EQ(film.Events(), "+1-1");
+}
+
+TEST(Tracker, AnObjectThatJumpsKeepsItsTrackAndASecondCopyGetsItsOwn) {
+  Film film;
+  film.Play("999");
+  for (int i = 0; i < 3; ++i) film.Next({At(400)});
+  EXPECT_EQ(film.Events(), "+1");
+  for (int i = 0; i < 3; ++i) film.Next({At(400), At(0)});
+  EXPECT_EQ(film.Events(), "+2");
+  film.Forget();
+  EXPECT_THAT(film.Events(), ::testing::AnyOf("!1!2", "!2!1"));
+}
+
+TEST(Tracker, AnObjectsOwnThresholdHolds) {
+  Film film;
+  Detection strict = At(0, 0.7F);
+  strict.properties.threshold = 0.8F;
+  Detection lenient = At(300, 0.35F, "can");
+  lenient.properties.threshold = 0.3F;
+  film.Next({strict, lenient});
+  EXPECT_THAT(film.Next({strict, lenient}),
+              ::testing::ElementsAre(::testing::Field(&Detection::label, "can")));
+}
+
+RC_GTEST_PROP(Tracker, EachTrackAppearsOnceAndThenLeavesOnce, ()) {
+  Tracker tracker;
+  Timestamp now;
+  for (int frame = 0; frame < 80; ++frame) {
+    std::vector<Detection> found;
+    for (const int x : {0, 90, 400}) {
+      if (*rc::gen::arbitrary<bool>()) found.push_back(At(x, *rc::gen::element(0.3F, 0.6F, 0.99F)));
+    }
+    now += milliseconds(*rc::gen::element(30, 30, 30, 30, 900, -50));
+    std::set<uint64_t> reported;
+    for (const Detection& seen : tracker.Update(found, now, std::nullopt))
+      RC_ASSERT(reported.insert(seen.track->id).second);
+  }
+  tracker.Forget([](const std::string&) { return true; });
+  std::map<uint64_t, std::vector<Event::Kind>> lives;
+  for (const Event& event : tracker.TakeEvents())
+    lives[event.detection.track->id].push_back(event.kind);
+  for (const auto& [id, life] : lives)
+    RC_ASSERT(life == std::vector({Event::Kind::kAppeared, Event::Kind::kLeft}));
 }
 
 RC_GTEST_PROP(Tracker, MovingCopiesKeepTheirOwnIds, ()) {
