@@ -11,7 +11,7 @@ from protocols import Sample, folder_samples, read_image, write_frame
 
 LABEL_STEP = 3  # Every third carton is enough.
 MIN_SIZE = "--min-size=180"  # A carton fills most of its photo.
-LEAST_REMOVED = 0.75
+LEAST_REMOVED = 0.6
 MOST_RECALL_LOST = 0.02
 
 

@@ -8,8 +8,9 @@ namespace {
 // The log odds of a counter-example against its object, for each unit of its lead. They were chosen
 // so that about one true match in two hundred is lost among look-alike cartons and cans.
 constexpr float kFitWeight = 15;
-constexpr float kHueWeight = 20;
+constexpr float kHueWeight = 40;
 constexpr float kLeanWeight = 8;
+constexpr float kWithoutHue = -2;  // In place of that term: the rest alone errs more.
 
 ItMean MeanUnder(const Match& match) {
   const RectifiedPatch& patch = *match.it_patch;
@@ -51,6 +52,8 @@ float Refutation(const Match& match, const KnownObject& object) {
       lead +=
           kHueWeight * (match.evidence.color.hue_residual -
                         MeasureColors(patch, other.features.fine, alignment.shift).hue_residual);
+    } else {
+      lead += kWithoutHue;
     }
     // The object is no likelier than it is against this one alone.
     refuted = std::max(refuted, match.log_odds + lead);
