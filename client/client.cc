@@ -64,8 +64,9 @@ v1::ListObjectsResponse Client::ListObjects() const {
   return connection_->Call(connection_->gallery, &GalleryStub::ListObjects, {});
 }
 
-v1::GetObjectResponse Client::GetObject(const std::string& label) const {
+v1::GetObjectResponse Client::GetObject(const std::string& label, bool brief) const {
   v1::GetObjectRequest request;
+  request.set_brief(brief);
   request.set_label(RequireUtf8(label));
   return connection_->Call(connection_->gallery, &GalleryStub::GetObject, request);
 }

@@ -50,7 +50,7 @@ class Client {
   std::optional<v1::EnrollmentReceipt> Enroll(const Upload& upload);
 
   [[nodiscard]] v1::ListObjectsResponse ListObjects() const;
-  [[nodiscard]] v1::GetObjectResponse GetObject(const std::string& label) const;
+  [[nodiscard]] v1::GetObjectResponse GetObject(const std::string& label, bool brief = false) const;
   void RenameObject(const std::string& label, const std::string& new_label);
   void DeleteObject(const std::string& label);
   void DeleteView(const std::string& label, int64_t view_id,

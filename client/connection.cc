@@ -125,6 +125,40 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
                                    ToGrpc(credentials), arguments);
 }
 
+// gRPC's words for a connection's fate.
+std::optional<std::string> InPlainWords(std::string_view message) {
+  constexpr const char* kSilent = "it does not answer";
+  constexpr const char* kLost = "the connection was lost";
+  constexpr auto kCauses = std::to_array<std::pair<const char*, const char*>>({
+      {"Connection refused", "nothing listens there. Start ventral-server"},
+      {"andshake failed", "TLS failed. Check that it uses TLS, and that --ca is its certificate"},
+      {"Peer name", "its certificate does not name this host"},
+      {"DNS resolution failed", "that name has no address"},
+      {"No route to host", "that machine cannot be reached"},
+      {"unreachable", "that machine cannot be reached"},
+      {"Cancelling all calls", "it was stopped"},
+      {"watchdog timeout", kSilent},
+      {"Deadline Exceeded", kSilent},
+      {"FD Shutdown", kSilent},
+      {"timed out", kSilent},
+      {"Socket closed", kLost},
+      {"Connection reset by peer", kLost},
+      {"Broken pipe", kLost},
+  });
+  // The server's own causes for a camera or a database can hold the same words.
+  const bool connecting = message.starts_with("connections to all backends failing") ||
+                          message.starts_with("failed to connect to all addresses");
+  for (const auto& [theirs, ours] : kCauses) {
+    const size_t at = message.find(theirs);
+    if (at == std::string::npos || (!connecting && at > std::string_view("Keepalive ").size()))
+      continue;
+    if (!connecting || ours != kLost) return ours;
+    return "it closes each connection. If it uses TLS, give its certificate with --ca, and any "
+           "client certificate that it asks for";
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Credentials Credentials::FromEnvironment() {
@@ -149,18 +183,14 @@ Connection::Connection(std::string address, std::chrono::milliseconds timeout,
 void Connection::Check(const grpc::Status& status) const {
   if (status.ok()) return;
   const Error error = ToError(status);
+  const bool lost = status.error_code() == grpc::UNAVAILABLE;
+  const bool stopped = status.error_message().find("Cancelling all calls") != std::string::npos;
+  if (error.code() != Error::Code::kUnavailable && !stopped) throw Error(error);
+  const std::optional<std::string> cause = InPlainWords(error.what());
   // A server that is reached can also say this of a camera or of its gallery.
-  if (error.code() != Error::Code::kUnavailable ||
-      (status.error_code() == grpc::UNAVAILABLE && channel->GetState(false) == GRPC_CHANNEL_READY))
-    throw Error(error);
-  const std::string cause = error.what();
-  const bool refused = cause.find("Connection refused") != std::string::npos ||
-                       cause.find("last error") == std::string::npos;
-  throw Error(error.code(),
-              "the server at " + address + " is not available: " + cause +
-                  (refused ? ""
-                           : ". If it is running, check that both ends use TLS or neither, and "
-                             "that its certificate is trusted (--ca) and names this host"));
+  if (!cause && lost && channel->GetState(false) == GRPC_CHANNEL_READY) throw Error(error);
+  throw Error(Error::Code::kUnavailable,
+              "the server at " + address + " is not available: " + cause.value_or(error.what()));
 }
 
 const std::string& RequireUtf8(const std::string& text) {

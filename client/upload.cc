@@ -6,7 +6,7 @@ namespace ventral {
 
 v1::EnrollmentFile UploadFile::Header() const {
   v1::EnrollmentFile header;
-  header.set_name(Printable(path.string()));
+  header.set_name(Printable(name.empty() ? path.string() : name));
   if (box) *header.mutable_box() = *box;
   header.set_skip_if_unreadable(skip_if_unreadable);
   header.mutable_hints()->Assign(hints.begin(), hints.end());

@@ -16,6 +16,7 @@ struct UploadFile {
       std::nullopt;                 // For a server: the content, with `path` as only its name.
   bool skip_if_unreadable = false;  // And say so in the advice, as suits the files of a folder.
   std::vector<v1::Hint> hints = {};
+  std::string name = {};  // For a server: to call it by, in place of its path.
 
   // As it is sent, before its bytes.
   [[nodiscard]] v1::EnrollmentFile Header() const;

@@ -92,10 +92,7 @@ void AddLive(CLI::App& app, Arguments& a) {
   web->add_option("--port", a.web.port, "The page's port; 0 picks a free one")
       ->capture_default_str();
   web->add_flag("!--no-open", a.web.open_browser, "Do not open a browser");
-  web->callback([&a] {
-    Client client = a.Connect();
-    ServeWeb(client, a.web);
-  });
+  web->callback([&a] { ServeWeb(a.server, a.credentials, a.web); });
 }
 
 CLI::App* AddLook(CLI::App& app, Arguments& a, const char* name, const char* description) {

@@ -1,4 +1,4 @@
-ventral_library(web ventral_client PkgConfig::Httplib OpenSSL::Crypto)
+ventral_library(web ventral_client ventral_media PkgConfig::Httplib OpenSSL::Crypto)
 target_compile_options(ventral_web PRIVATE -O1)
 
 add_custom_target(web_page

@@ -8,7 +8,7 @@ namespace ventral {
 namespace {
 
 constexpr size_t kMostSessions = 8;  // Pages do not say when they go, so the oldest is closed.
-constexpr std::chrono::seconds kHeartbeat(1);
+constexpr std::chrono::milliseconds kHeartbeat(250);
 
 // A stream for each source that a page is showing, so that its objects are tracked.
 class Sessions {
@@ -68,9 +68,9 @@ void PassOn(CameraWatch& watch, Lines& lines) {
 
 }  // namespace
 
-void AddLiveRoutes(httplib::Server& server, const Client& client) {
+void AddLiveRoutes(httplib::Server& server, const Client& client, const Client& impatient) {
   server.Post("/api/status", [&](const auto& /*request*/, auto& response) {
-    Reply(client.GetServerInfo(), response);
+    Reply(impatient.GetServerInfo(), response);
   });
   server.Post("/api/cameras", [&](const auto& /*request*/, auto& response) {
     Reply(client.ListCameras(), response);

@@ -24,6 +24,11 @@ std::string ToJson(const google::protobuf::Message& message) {
 
 }  // namespace
 
+void FromJson(const std::string& json, google::protobuf::Message& message) {
+  const auto status = google::protobuf::util::JsonStringToMessage(json, &message);
+  Require(status.ok(), status.ToString());
+}
+
 std::string CurrentErrorJson() {
   const Error error = CurrentError();
   google::protobuf::Struct object;

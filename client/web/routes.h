@@ -6,14 +6,27 @@
 #include <string>
 
 #include "client/client.h"
+#include "client/web/held_files.h"
 
 // What the page can ask for. Every route is a POST with its arguments in the query, and answers in
 // Protobuf's JSON. They are private to the page, and can change with it.
 namespace ventral {
 
-void AddGalleryRoutes(httplib::Server& server, Client& client);
-void AddLiveRoutes(httplib::Server& server, const Client& client);
-void AddEnrollRoutes(httplib::Server& server, Client& client);
+void AddFileRoutes(httplib::Server& server, HeldFiles& files);
+void AddGalleryRoutes(httplib::Server& server, Client& client, HeldFiles& files);
+// `impatient` soon gives up, and so tells a hung server.
+void AddLiveRoutes(httplib::Server& server, const Client& client, const Client& impatient);
+void AddEnrollRoutes(httplib::Server& server, Client& client, HeldFiles& files);
+
+// Reads Protobuf's JSON. Throws Error if it is not that.
+void FromJson(const std::string& json, google::protobuf::Message& message);
+
+template <typename Message>
+Message Parsed(const std::string& json) {
+  Message message;
+  FromJson(json, message);
+  return message;
+}
 
 // {"error": CAUSE, "unavailable": BOOL} for the exception being handled.
 std::string CurrentErrorJson();

@@ -13,8 +13,10 @@ namespace ventral {
 namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
-constexpr size_t kMaxBodyBytes = 256 << 20;  // Over a minute of a phone's 1080p video.
-constexpr size_t kThreads = 32;              // A connection holds one, and a browser opens six.
+constexpr size_t kMaxBodyBytes = 1 << 30;  // As for an enrollment.
+constexpr size_t kThreads = 32;            // A connection holds one, and a browser opens six.
+// With the pause between its questions, the page knows of a hung server within three seconds.
+constexpr std::chrono::milliseconds kStatusPatience(1800);
 
 // The page can act with the user's token, so no other site may reach it: not by a request of its
 // own, nor by a name that it points at this address.
@@ -39,13 +41,17 @@ bool IsForFile(const httplib::Request& request) {
 
 }  // namespace
 
-void ServeWeb(Client& client, const WebOptions& options) {
+void ServeWeb(const std::string& address, const Credentials& credentials,
+              const WebOptions& options) {
+  Client client(address, credentials);
+  const Client impatient(address, kStatusPatience, credentials);
+  HeldFiles files;
   httplib::Server server;
   server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
   server.set_payload_max_length(kMaxBodyBytes);
   server.set_default_headers(
       {{"Content-Security-Policy",
-        "default-src 'self'; img-src 'self' data: blob:; media-src blob:; frame-ancestors 'none'"},
+        "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'"},
        {"X-Content-Type-Options", "nosniff"},
        {"Referrer-Policy", "same-origin"},
        {"Cache-Control", "no-store"}});
@@ -58,9 +64,10 @@ void ServeWeb(Client& client, const WebOptions& options) {
     throw Error(Error::Code::kFailedPrecondition,
                 "the page is missing from " + SharedFolder().string());
   }
-  AddGalleryRoutes(server, client);
-  AddLiveRoutes(server, client);
-  AddEnrollRoutes(server, client);
+  AddFileRoutes(server, files);
+  AddGalleryRoutes(server, client, files);
+  AddLiveRoutes(server, client, impatient);
+  AddEnrollRoutes(server, client, files);
 
   const int port = BindHttp(server, kLoopback, options.port);
   const PageSecret secret;

@@ -12,7 +12,8 @@ struct WebOptions {
 };
 
 // Serves the page on loopback until the process ends, and prints its address. Requests with the
-// secret in that address are passed to `client`.
-void ServeWeb(Client& client, const WebOptions& options);
+// secret in that address are passed to the server at `address`.
+void ServeWeb(const std::string& address, const Credentials& credentials,
+              const WebOptions& options);
 
 }  // namespace ventral

@@ -45,9 +45,8 @@ class UnnamedFile {
 
  private:
   [[noreturn]] static void Fail() {
-    throw Error(Error::Code::kResourceExhausted,
-                "the server's temporary folder cannot hold the upload: " +
-                    std::system_category().message(errno));
+    throw Error(Error::Code::kResourceExhausted, "the temporary folder cannot hold the upload: " +
+                                                     std::system_category().message(errno));
   }
 
   int descriptor_;

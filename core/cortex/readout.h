@@ -8,9 +8,10 @@
 
 namespace ventral {
 
-// The three areas' responses to one picture.
+// The areas' responses to one picture.
 struct Activity {
   Sheet<uint8_t> v1, v2, v4;
+  Sheet<uint8_t> it = {};  // Only for display: on the grid of V4, at the places that it looked at.
 };
 
 // A cell is read from the V1 columns within and around it, and from its own V2 and V4 columns.

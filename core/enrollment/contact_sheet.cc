@@ -17,18 +17,24 @@ constexpr double kDimming = 0.3;  // Of the background's contrast stays.
 const cv::Scalar kOutlineColor(80, 255, 80);
 const cv::Scalar kDoubtfulColor(0, 150, 255);
 
-void DrawTile(const ChosenView& view, size_t number, cv::Mat tile) {
+// Into the top of a gray tile, as large as its width allows.
+void DrawOutlined(const ChosenView& view, cv::Mat tile) {
+  const int side = tile.cols;
+  const int stroke = side / kTileSide;
   const cv::Size own = view.cut_out.bgr.size();
-  const double scale = (kTileSide - 2.0) / std::max(own.width, own.height);
+  const double scale = (side - 2.0 * stroke) / std::max(own.width, own.height);
   const cv::Size size(cvCeil(own.width * scale - 1e-6), cvCeil(own.height * scale - 1e-6));
-  const cv::Rect place({(kTileSide - size.width) / 2, (kTileSide - size.height) / 2}, size);
+  const cv::Rect place({(side - size.width) / 2, (side - size.height) / 2}, size);
   const cv::Mat bgr = Resize(view.cut_out.bgr, size);
   cv::Mat mask = cv::Mat::zeros(tile.size(), CV_8UC1);
   ResizeMask(view.cut_out.mask, size).copyTo(mask(place));
   bgr.convertTo(tile(place), CV_8U, kDimming, (1 - kDimming) * kSheetGray);
   bgr.copyTo(tile(place), mask(place));
-  tile.setTo(view.doubtful ? kDoubtfulColor : kOutlineColor, Grow(mask, 1) & ~mask);
+  tile.setTo(view.doubtful ? kDoubtfulColor : kOutlineColor, Grow(mask, stroke) & ~mask);
+}
 
+void DrawTile(const ChosenView& view, size_t number, cv::Mat tile) {
+  DrawOutlined(view, tile);
   std::string caption = std::to_string(number);
   if (view.doubtful) caption += "?";
   if (view.turn_degrees) caption += ": " + std::to_string(std::lround(*view.turn_degrees)) + " deg";
@@ -37,6 +43,12 @@ void DrawTile(const ChosenView& view, size_t number, cv::Mat tile) {
 }
 
 }  // namespace
+
+cv::Mat DrawView(const ChosenView& view) {
+  cv::Mat picture(3 * kTileSide, 3 * kTileSide, CV_8UC3, cv::Scalar::all(kSheetGray));
+  DrawOutlined(view, picture);
+  return picture;
+}
 
 cv::Mat DrawContactSheet(const std::vector<ChosenView>& views) {
   const int count = std::max(1, static_cast<int>(views.size()));

@@ -75,5 +75,7 @@ Enrollment CutOutViews(const std::vector<EnrollmentInput>& inputs,
 
 // The views side by side, outlined and numbered from 1, for a person to check.
 cv::Mat DrawContactSheet(const std::vector<ChosenView>& views);
+// One of them, larger.
+cv::Mat DrawView(const ChosenView& view);
 
 }  // namespace ventral

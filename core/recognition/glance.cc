@@ -57,7 +57,7 @@ Glance::Glance(std::shared_ptr<const Index> index, const cv::Mat& bgr, Query que
 
 Answer Glance::Conclude(const Index& index) const {
   Answer answer = index.objects().empty() ? Answer() : Recognize(index);
-  if (query_.activity) answer.activity = analysis_->Show();
+  if (query_.activity && !answer.activity) answer.activity = analysis_->Show();
   return answer;
 }
 

@@ -32,6 +32,8 @@ void WriteSearch(const FrameResult& result, auto& response) {
   AddActivity("V1", answer.activity->v1, *response.mutable_activity());
   AddActivity("V2", answer.activity->v2, *response.mutable_activity());
   AddActivity("V4", answer.activity->v4, *response.mutable_activity());
+  if (answer.activity->it.width() > 0)
+    AddActivity("IT", answer.activity->it, *response.mutable_activity());
 }
 
 }  // namespace

@@ -77,7 +77,11 @@ grpc::Status GalleryService::GetObject(grpc::ServerContext* /*context*/,
                                        const v1::GetObjectRequest* request,
                                        v1::GetObjectResponse* response) {
   return Handle("GetObject", [&] {
-    const ObjectEntry object = gallery_.Find(request->label());
+    ObjectEntry object = gallery_.Find(request->label());
+    if (request->brief()) {
+      object.views.resize(1);
+      object.counter_examples.clear();
+    }
     const std::map<int64_t, ViewHistory> histories = gallery_.ReadHistory(object.label);
     response->set_label(object.label);
     *response->mutable_properties() = ToMessage(object.properties);

@@ -1,38 +1,14 @@
-import base64
-import json
+"""The main paths, and what the page says when something is down."""
+
+import signal
 
 import pytest
 from playwright.sync_api import expect
 
-from programs import generate, run, server
+from programs import run, server, serving
+from steps import click, drop, go, name_it, press, stored
 
 MARKUP = '<b>"x"</b>'
-
-
-def labels(site):
-    lines = run("ventral", "--server", site.address, "objects", "list", "--json").splitlines()
-    return [json.loads(line)["label"] for line in lines]
-
-
-def press(page, role, name):
-    """By keyboard alone: tabs until the control has the focus."""
-    control = page.get_by_role(role, name=name, exact=True)
-    expect(control).to_be_visible()
-    for _ in range(30):
-        if control.evaluate("control => control === document.activeElement"):
-            return page.keyboard.press("Enter")
-        page.keyboard.press("Tab")
-    pytest.fail(f"Tab never reaches {name}")
-
-
-def drop(page, path, kind):
-    script = """([name, type, base64]) => {
-        const dataTransfer = new DataTransfer();
-        const bytes = Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
-        dataTransfer.items.add(new File([bytes], name, { type }));
-        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-    }"""
-    page.evaluate(script, [path.name, kind, base64.b64encode(path.read_bytes()).decode()])
 
 
 def test_an_object_is_taught_boxed_renamed_and_deleted_by_keyboard(site, visit, shoot):
@@ -47,12 +23,15 @@ def test_an_object_is_taught_boxed_renamed_and_deleted_by_keyboard(site, visit, 
     shoot(page, "teach-recording")
     expect(page.get_by_role("dialog")).to_contain_text("views of “vase”")
     shoot(page, "teach-review")
-    assert labels(site) == []
+    assert stored(site) == {}
     press(page, "button", "Keep")
     expect(page.locator(".box")).to_contain_text("vase")
 
+    expect(page.locator("#events")).to_contain_text("vase appeared")
+
     press(page, "link", "Inside")
-    expect(page.get_by_role("img", name="V4 activity")).to_be_visible()
+    expect(page.get_by_role("img", name="IT activity")).to_be_visible()
+    expect(page.locator(".key")).to_have_count(4)
     shoot(page, "inside")
 
     press(page, "link", "Objects")
@@ -61,7 +40,7 @@ def test_an_object_is_taught_boxed_renamed_and_deleted_by_keyboard(site, visit, 
     shoot(page, "rename")
     page.keyboard.press("Enter")
     expect(page.locator("#objects h2")).to_have_text(MARKUP)
-    assert labels(site) == [MARKUP]
+    assert list(stored(site)) == [MARKUP]
     press(page, "link", "Live")
     expect(page.locator(".box")).to_contain_text(MARKUP)
     assert page.locator("b").count() == 0
@@ -71,53 +50,13 @@ def test_an_object_is_taught_boxed_renamed_and_deleted_by_keyboard(site, visit, 
     shoot(page, "delete")
     page.keyboard.press("Enter")  # The focus starts on Cancel.
     expect(page.get_by_role("dialog")).to_be_hidden()
-    assert labels(site) == [MARKUP]
+    assert list(stored(site)) == [MARKUP]
     press(page, "button", "Delete")
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Enter")
     expect(page.get_by_text("No objects yet", exact=True)).to_be_visible()
     shoot(page, "objects-empty")
-    assert labels(site) == []
-
-
-def test_dropped_files_are_searched_and_taught_without_a_camera(site, visit, shoot, tmp_path):
-    for label, solid in ("can", 14), ("carton", 3), ("bottle", 28):
-        video = generate("turn", tmp_path / f"{label}.webm", solid, 48)
-        if label != "bottle":
-            run("ventral-trainer", "enroll", "--server", site.address, label, video)
-    page = visit(camera="absent")
-    expect(page.get_by_text("No camera found")).to_be_visible()
-    shoot(page, "no-camera")
-
-    drop(page, video, "video/webm")
-    page.get_by_role("link", name="Teach", exact=True).click()
-    page.get_by_label("Name", exact=True).fill("bottle")
-    for answer in "Discard", "Keep":
-        assert labels(site) == ["can", "carton"]
-        page.get_by_role("button", name="Teach from this file").click()
-        page.get_by_role("button", name=answer).click()
-    expect(page.locator(".box")).to_contain_text("bottle")
-
-    drop(page, generate("scene", tmp_path / "shelf.jpg", 3, 28, 14), "image/jpeg")
-    expect(page.locator("#seen strong")).to_have_text(["bottle", "can", "carton"])
-    shoot(page, "live")
-    page.get_by_role("link", name="Objects").click()
-    expect(page.locator("#objects img[src]")).to_have_count(3)
-    shoot(page, "objects")
-    page.locator("[data-action=views]").first.click()
-    expect(page.get_by_role("dialog")).to_be_visible()
-    shoot(page, "views")
-    before = page.locator("#view-list li").count()
-    page.get_by_role("button", name="Delete view 1", exact=True).click()
-    page.locator("#confirm").get_by_role("button", name="Delete").click()
-    expect(page.locator("[data-action=views]").first).to_have_text(f"{before - 1} views")
-    page.keyboard.press("Escape")
-
-    page.set_viewport_size({"width": 360, "height": 640})
-    for view in "Objects", "Live", "Inside", "Teach":
-        page.get_by_role("link", name=view, exact=True).click()
-        page.wait_for_timeout(700)
-        shoot(page, f"narrow-{view.lower()}")
+    assert stored(site) == {}
 
 
 # A lighter search leaves the trainer, which yields to it, some time on a slow machine.
@@ -144,6 +83,66 @@ def test_a_server_camera_is_taught_from_and_a_lost_server_is_found_again(site, v
     expect(page.get_by_text("The server cannot be reached")).to_be_visible()
     expect(page.locator("#server")).to_have_text("No server")
     expect(page.locator(".box")).to_have_count(0)
+    expect(page.locator("#notice")).to_contain_text("Start ventral-server")
     shoot(page, "server-down")
     with server(site.gallery, "--camera", f"bench={turn}", listen=site.address):
         expect(page.locator(".box")).to_contain_text("vase")
+
+
+def test_a_hung_server_takes_away_all_that_was_current(site, taught, visit, shoot):
+    page = visit(camera="absent")
+    drop(page, taught.folder / "can.webm")
+    expect(page.locator(".box")).to_contain_text("can")
+    site.process.send_signal(signal.SIGSTOP)
+    expect(page.locator("#server")).to_have_text("No server")
+    # That is the page's own deadline. gRPC's comes many seconds later.
+    expect(page.locator("#notice")).to_contain_text("does not answer")
+    for gone in "#frame", "#rate", ".box", "#seen li":
+        expect(page.locator(gone)).to_be_hidden()
+    shoot(page, "server-hung")
+    go(page, "Objects")
+    expect(page.locator("#objects-error")).to_contain_text("as last seen")
+    shoot(page, "objects-stale")
+    site.process.send_signal(signal.SIGCONT)
+    go(page, "Live")
+    expect(page.locator(".box")).to_contain_text("can")
+
+
+def test_a_stopped_ventral_web_is_not_blamed_on_the_server(site, visit, shoot):
+    page = visit()
+    expect(page.locator("#rate")).to_be_visible()
+    site.web.kill()
+    expect(page.locator("#notice")).to_contain_text("ventral web has stopped")
+    expect(page.locator("#server")).to_have_text("Stopped")
+    expect(page.get_by_text("Start ventral-server")).to_have_count(0)
+    shoot(page, "web-stopped")
+
+
+def test_it_works_over_tls_and_names_a_missing_certificate_or_role(visit, shoot, three, tmp_path):
+    run("ventral-server", "credentials", tmp_path / "keys")
+    ca = ["--ca", tmp_path / "keys/tls.crt"]
+
+    def web(*flags):
+        return serving("ventral", "--server", address, *flags, "web", "--port", "0", "--no-open")
+
+    with server(tmp_path / "tls.db", "--config", tmp_path / "keys/server.toml") as (address, _):
+        for flags, words in ([], "--ca"), (ca, "needs a token"):
+            with web(*flags) as (url, _):
+                page = visit(camera="absent", url=url)
+                drop(page, three.scene)
+                expect(page.locator("#notice")).to_contain_text(words)
+                expect(page.get_by_text("Start ventral-server")).to_have_count(0)
+                shoot(page, f"tls-{len(flags)}")
+        for role in "recognize", "manage":
+            with web(*ca, "--token-file", tmp_path / f"keys/{role}.token") as (url, _):
+                page = visit(camera="absent", url=url)
+                drop(page, three.folder / "can.webm")
+                name_it(page, "can")
+                click(page, "Teach from this file")
+                if role == "recognize":
+                    error = page.locator("#teach-error")
+                    expect(error).to_contain_text("needs the manage token")
+                    expect(error).to_contain_text("Nothing was stored")
+                else:
+                    click(page, "Keep")
+                    expect(page.locator(".box")).to_contain_text("can")

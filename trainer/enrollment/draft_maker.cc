@@ -122,6 +122,8 @@ v1::Draft MakeDraft(const Upload& upload, const std::shared_ptr<const Model>& mo
   v1::EnrollmentReport& report = *draft.mutable_report() = ToReport(enrollment);
   if (upload.settings.contact_sheet())
     report.set_contact_sheet_jpeg(EncodeJpeg(DrawContactSheet(views)));
+  for (size_t i = 0; upload.settings.view_pictures() && i < views.size(); ++i)
+    report.mutable_views(i)->set_picture_jpeg(EncodeJpeg(DrawView(views[i])));
   for (const LabelScore& other : look_alikes) {
     v1::LabelScore& message = *report.add_look_alikes();
     message.set_label(other.label);

@@ -5,31 +5,51 @@ import { secret } from "./secret.js";
 /** This page lacks the secret of the `ventral web` that is running. */
 export class Locked extends Error {}
 
-/** The server, or `ventral web` itself, cannot be reached. */
+/** The server cannot be reached. */
 export class Unavailable extends Error {}
 
-/** @typedef {{body?: Blob, signal?: AbortSignal}} Extras */
+/** `ventral web` itself cannot be reached. */
+export class Stopped extends Unavailable {
+  message =
+    "this page has lost its program. Run “ventral web” again, and open the address that it prints";
+}
+
+/** @typedef {{body?: Blob | string, signal?: AbortSignal}} Extras */
+
+/** @param {any} message */
+function checked(message) {
+  if (typeof message?.error !== "string") return message;
+  throw message.unavailable ? new Unavailable(message.error) : new Error(message.error);
+}
+
+/**
+ * @template T
+ * @param {Promise<T>} transfer
+ * @param {Extras} extras
+ */
+const orLost = (transfer, { signal }) =>
+  transfer.catch(() => Promise.reject(signal?.aborted ? signal.reason : new Stopped()));
 
 /**
  * @param {string} route
  * @param {Record<string, string>} query
  * @param {Extras} extras
  */
-async function post(route, query, extras) {
+export async function post(route, query = {}, extras = {}) {
   const url = `api/${route}?${new URLSearchParams(query)}`;
-  const request = { method: "POST", headers: { Authorization: `Bearer ${secret()}` }, body: "" };
-  const response = await fetch(url, { ...request, ...extras }).catch((error) => {
-    throw extras.signal?.aborted ? error : new Unavailable("ventral web is not running");
-  });
+  // Or a file's own type could have its content read as a form.
+  const headers = {
+    Authorization: `Bearer ${secret()}`,
+    "Content-Type": "application/octet-stream",
+  };
+  const response = await orLost(
+    fetch(url, { method: "POST", headers, body: "", ...extras }),
+    extras,
+  );
   if (response.status === 401) throw new Locked("open the address that ventral web printed");
-  if (response.status === 413) throw new Error("The file is larger than 256 MiB.");
+  if (response.status === 400) checked(await orLost(response.json(), extras));
+  if (!response.ok) throw new Error(`ventral web refuses the request (${response.status})`);
   return response;
-}
-
-/** @param {any} message */
-function checked(message) {
-  if (typeof message.error !== "string") return message;
-  throw message.unavailable ? new Unavailable(message.error) : new Error(message.error);
 }
 
 /**
@@ -39,7 +59,7 @@ function checked(message) {
  * @returns {Promise<any>}
  */
 export async function call(route, query = {}, extras = {}) {
-  return checked(await (await post(route, query, extras)).json());
+  return orLost((await post(route, query, extras)).json(), extras);
 }
 
 /**
@@ -52,13 +72,16 @@ export async function call(route, query = {}, extras = {}) {
  */
 export async function* follow(route, query, extras) {
   const { body } = await post(route, query, extras);
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
-    const lines = (rest + part.value).split("\n");
+  const reader = /** @type {ReadableStream} */ (body)
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
+  for (let rest = "", part; (part = (await orLost(reader.read(), extras)).value);) {
+    const lines = (rest + part).split("\n");
     rest = lines.pop() ?? "";
     if (lines.length === 0) continue;
-    yield lines.filter(Boolean).map((line) => checked(JSON.parse(line)));
+    const messages = lines.filter(Boolean).map((line) => JSON.parse(line));
+    yield messages.filter((message) => !message.error);
+    messages.forEach(checked);
   }
 }
 

@@ -1,13 +1,43 @@
-// Pictures of what V1, V2 and V4 make of the current frame.
+// Pictures of what V1, V2, V4 and IT make of the current frame.
 
 import { bytesOf } from "./api.js";
 import { byId, contextOf, make } from "./dom.js";
+import { shown } from "./stage.js";
 
 const ORIENTATIONS = 6; // V1's first neurons. The rest answer to spots, grain and color.
 const TILES = { across: 2, down: 4 };
 
 /** @type {Map<string, {map: HTMLCanvasElement, tiles: HTMLCanvasElement, wins: number[]}>} */
 const panels = new Map();
+
+/** @param {number} turn */
+const cssColor = (turn) =>
+  `rgb(${hue(turn)
+    .map((share) => 255 * share)
+    .join(" ")})`;
+
+/**
+ * @param {string} area
+ * @param {number} neurons
+ */
+function makeKey(area, neurons) {
+  const key = make("figcaption", { className: "key" });
+  if (area === "V1") {
+    for (let neuron = 0; neuron < ORIENTATIONS; neuron++) {
+      const edge = make("i");
+      edge.style.background = cssColor(neuron / ORIENTATIONS);
+      edge.style.rotate = `${(180 * neuron) / ORIENTATIONS}deg`;
+      key.append(edge);
+    }
+  } else {
+    const wheel = make("span", { className: "wheel" });
+    const stops = Array.from({ length: 13 }, (_, i) => cssColor(i / 12));
+    wheel.style.background = `linear-gradient(to right, ${stops.join()})`;
+    key.append("neuron 1", wheel, `${neurons}`);
+  }
+  key.append(make("span", {}, "· brighter is stronger"));
+  return key;
+}
 
 /** @param {AreaActivity} activity */
 function panelOf({ area, neurons }) {
@@ -18,12 +48,9 @@ function panelOf({ area, neurons }) {
       tiles: make("canvas"),
       wins: Array(neurons).fill(0),
     };
-    const caption = make(
-      "figcaption",
-      {},
-      `${TILES.across * TILES.down} of its ${neurons} neurons`,
-    );
-    byId(`area-${area}`).append(panel.map, make("figure", {}, panel.tiles, caption));
+    const caption = make("figcaption", {}, `${TILES.across * TILES.down} neurons`);
+    const map = make("figure", {}, panel.map, makeKey(area, neurons));
+    byId(`area-${area}`).append(map, make("figure", {}, panel.tiles, caption));
     panels.set(area, panel);
   }
   return panel;
@@ -68,11 +95,12 @@ function showArea(activity) {
     return best;
   });
   const strengths = Uint8Array.from(winners, (best, place) => responses[place * neurons + best]);
-  const strong = Math.max(1, strengths.toSorted()[Math.floor(0.97 * strengths.length)]);
+  const active = strengths.filter(Boolean).sort();
+  const strong = active[Math.floor(0.97 * active.length)] ?? 1;
 
   // The tiles show the neurons that have won most often, a choice that soon settles.
   const { map, tiles, wins } = panelOf(activity);
-  for (const winner of winners) wins[winner]++;
+  for (const [place, winner] of winners.entries()) wins[winner] += Math.sign(strengths[place]);
   const tiled = [...wins.keys()]
     .sort((a, b) => wins[b] - wins[a])
     .slice(0, TILES.across * TILES.down)
@@ -91,7 +119,10 @@ function showArea(activity) {
   });
 }
 
-/** @param {AreaActivity[]} areas */
-export function showActivity(areas) {
+document.addEventListener("stagechange", () => {
+  const areas = shown?.result?.activity ?? [];
   areas.forEach(showArea);
-}
+  for (const name of ["V1", "V2", "V4", "IT"]) {
+    byId(`area-${name}`).classList.toggle("idle", !areas.some(({ area }) => area === name));
+  }
+});

@@ -1,10 +1,34 @@
 // The parts of proto/ventral/v1 that the page reads, as Protobuf's JSON gives them.
 
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+interface Mark {
+  box?: Box;
+  point?: Point;
+}
+
 interface Detection {
   label: string;
   score: number;
-  box: { x: number; y: number; width: number; height: number };
+  box: Box;
+  rawBox?: Box;
+  outline: Point[];
   observed: boolean;
+}
+
+interface ComingOrGoing {
+  kind: string;
+  timestamp: string;
+  detection: Detection;
+  interrupted: boolean;
 }
 
 interface AreaActivity {
@@ -19,6 +43,7 @@ interface SearchResult {
   frame: { width: number; height: number };
   detections: Detection[];
   activity?: AreaActivity[];
+  events?: ComingOrGoing[];
 }
 
 interface CameraStatus {
@@ -30,26 +55,54 @@ interface CameraStatus {
 interface CameraNews {
   camera: CameraStatus;
   result?: SearchResult & { jpeg: string };
+  events: ComingOrGoing[];
 }
 
-interface ObjectList {
-  objects: { label: string; views: number }[];
-  galleryVersion: string;
+interface ObjectSummary {
+  label: string;
+  views: number;
 }
 
-interface ObjectViews {
-  views: { id: string; turnDegrees?: number; thumbnailJpeg: string }[];
+interface StoredPicture {
+  id: string;
+  turnDegrees?: number;
+  thumbnailJpeg: string;
+}
+
+interface Properties {
+  threshold?: number;
+  sizeMeters?: number;
+  data: Record<string, string>;
+}
+
+interface ObjectDetails {
+  views: StoredPicture[];
+  counterExamples: StoredPicture[];
+  properties: Properties;
+}
+
+interface CutOutView {
+  file: string;
+  frame: number;
+  doubtful: boolean;
+  pictureJpeg: string;
 }
 
 interface EnrollmentReport {
-  views: unknown[];
+  views: CutOutView[];
   advice: string[];
   lookAlikes: { label: string }[];
-  contactSheetJpeg: string;
+}
+
+interface Receipt {
+  viewsAdded: number;
+  viewsTotal: number;
+  repeated: boolean;
+  leftOut: string[];
 }
 
 interface EnrollmentStep {
   progress?: { stage: string; fraction: number };
   report?: EnrollmentReport;
-  receipt?: unknown;
+  receipt?: Receipt;
 }

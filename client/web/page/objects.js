@@ -1,103 +1,148 @@
-// The enrolled objects: their pictures and views, and renaming and deleting them.
+// The enrolled objects: finding, renaming and deleting them.
 
 import { call, jpegUrl } from "./api.js";
-import { ask, byId, counted, find, make, sentence } from "./dom.js";
-import { failure, gallery, refreshGallery } from "./gallery.js";
+import { showDetails } from "./details.js";
+import {
+  ask,
+  byId,
+  byName,
+  counted,
+  find,
+  inputById,
+  sentence,
+  setChildren,
+  setText,
+  tell,
+} from "./dom.js";
+import { failure, known, objects, refresh } from "./server.js";
 import { teachMoreOf } from "./teach.js";
 
-/**
- * @param {string} label
- * @returns {Promise<ObjectViews>}
- */
-const viewsOf = (label) => call("object", { label });
+const search = inputById("search");
+/** @type {Map<string, HTMLElement>} By label. They stay, and so do the focus and the scroll. */
+let cards = new Map();
+/** @type {Set<Element>} Those in sight that lack their picture. */
+const unpictured = new Set();
+let fetching = false;
 
-/** @param {() => Promise<unknown>} action */
-async function attempt(action) {
-  byId("objects-error").textContent = "";
-  try {
-    await action();
-    await refreshGallery();
-    if (document.activeElement === document.body) find("nav [aria-current]", HTMLElement).focus();
-  } catch (error) {
-    byId("objects-error").textContent = sentence(error);
+// One at a time: a browser has six connections, and the page needs them.
+async function fetchThumbnails() {
+  if (fetching) return;
+  fetching = true;
+  for (const card of unpictured) {
+    unpictured.delete(card);
+    const label = find("h2", HTMLElement, card).textContent ?? "";
+    const object = await call("object", { label, brief: "1" }).catch(() => undefined);
+    if (!object) continue; // It has gone, or the server has.
+    find("img", HTMLImageElement, card).src = jpegUrl(object.views[0].thumbnailJpeg);
+    sight.unobserve(card);
   }
+  fetching = false;
 }
 
-// Only the cards that are scrolled into view fetch a picture.
-const thumbnails = new IntersectionObserver((entries) => {
-  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-    thumbnails.unobserve(target);
-    viewsOf(find("h2", HTMLElement, target).textContent ?? "").then(
-      ({ views }) => (find("img", HTMLImageElement, target).src = jpegUrl(views[0].thumbnailJpeg)),
-      () => {}, // It was deleted meanwhile, or the role may not see pictures.
-    );
+const sight = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    if (isIntersecting) unpictured.add(target);
+    else unpictured.delete(target);
   }
+  fetchThumbnails();
 });
 
 /** @param {string} label */
-async function showViews(label) {
-  const entries = (await viewsOf(label)).views.map(({ id, turnDegrees, thumbnailJpeg }, index) => {
-    const title = `view ${index + 1}`;
-    const remove = make(
-      "button",
-      { type: "button", className: "danger", ariaLabel: `Delete ${title}` },
-      "×",
-    );
-    const caption = turnDegrees === undefined ? `${index + 1}` : `${Math.round(turnDegrees)}°`;
-    const entry = make(
-      "li",
-      {},
-      make("img", { src: jpegUrl(thumbnailJpeg), alt: title }),
-      caption,
-      remove,
-    );
-    remove.onclick = () =>
-      attempt(async () => {
-        if (!(await ask("confirm", `Delete ${title} of “${label}”?`))) return;
-        await call("delete", { label, view: id });
-        entry.remove();
-      });
-    return entry;
-  });
-  byId("view-list").replaceChildren(...entries);
-  await ask("views", label);
-}
-
-/** @param {string} label */
 async function rename(label) {
-  const input = find("#new-name", HTMLInputElement);
+  const input = inputById("new-name");
   input.value = label;
-  const answer = ask("rename", `Rename “${label}”`);
+  const answer = ask("rename", `Rename “${label}”`, () =>
+    call("rename", { label, to: input.value }),
+  );
   input.select();
-  if (await answer) await call("rename", { label, to: input.value.trim() });
+  if (!(await answer)) return;
+  const before = new Set(cards.keys());
+  await refresh();
+  const renamed = [...cards.keys()].find((other) => !before.has(other)) ?? label;
+  tell(`“${label}” is now “${renamed}”.`);
+  if (cards.get(renamed)?.isConnected)
+    button(cards.get(renamed), "rename").focus({ preventScroll: true });
+  else search.focus({ preventScroll: true });
 }
 
 /** @param {string} label */
 async function remove(label) {
-  if (await ask("confirm", `Delete “${label}”?`)) await call("delete", { label });
+  byId("confirm-text").textContent = "Its views, data and counter-examples go too, for good.";
+  const card = cards.get(label);
+  const neighbor = card?.nextElementSibling ?? card?.previousElementSibling;
+  if (!(await ask("confirm", `Delete “${label}”?`, () => call("delete", { label })))) return;
+  await refresh();
+  tell(`“${label}” is deleted.`);
+  const next = neighbor?.isConnected
+    ? button(neighbor, "views")
+    : find("nav [aria-current]", HTMLElement);
+  next.focus({ preventScroll: true });
 }
 
-/** @param {{label: string, views: number}} object */
-function makeCard({ label, views }) {
-  const card = find(
-    "li",
-    HTMLElement,
-    document.importNode(find("#object-card", HTMLTemplateElement).content, true),
-  );
+/**
+ * @param {Element | undefined} card
+ * @param {string} action
+ */
+const button = (card, action) => find(`[data-action=${action}]`, HTMLElement, card);
+
+/** @param {string} label */
+function makeCard(label) {
+  const template = find("#object-card", HTMLTemplateElement);
+  const card = find("li", HTMLElement, document.importNode(template.content, true));
   find("h2", HTMLElement, card).textContent = label;
-  find("[data-action=views]", HTMLElement, card).textContent = counted(views, "view");
-  const actions = { views: showViews, add: teachMoreOf, rename, delete: remove };
+  const actions = { views: showDetails, add: teachMoreOf, rename, delete: remove };
   for (const [key, action] of Object.entries(actions)) {
-    find(`[data-action=${key}]`, HTMLElement, card).onclick = () =>
-      attempt(async () => action(label));
+    button(card, key).onclick = async () => {
+      try {
+        await action(label);
+      } catch (error) {
+        tell(sentence(error), "error");
+      }
+    };
   }
-  thumbnails.observe(card);
   return card;
 }
 
-document.addEventListener("gallerychange", () => {
-  thumbnails.disconnect();
-  byId("objects").replaceChildren(...(gallery?.objects.map(makeCard) ?? []));
-  byId("no-objects").hidden = gallery?.objects.length !== 0;
-  byId("objects-error").textContent = gallery ? "" : sentence(failure);
+/** @param {string} text */
+const fold = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/\p{Diacritic}/gu, "")
+    .toLowerCase();
+
+function showCards() {
+  const words = fold(search.value).split(/\s+/);
+  const matching = [...cards].filter(([label]) =>
+    words.every((word) => fold(label).includes(word)),
+  );
+  setChildren(
+    byId("objects"),
+    matching.map(([, card]) => card),
+  );
+  const all = counted(cards.size, "object");
+  setText(
+    byId("object-count"),
+    matching.length < cards.size ? `${matching.length} of ${all}` : all,
+  );
+  byId("no-match").hidden = matching.length > 0 || cards.size === 0;
+}
+
+search.oninput = showCards;
+document.addEventListener("serverchange", () => {
+  const before = cards;
+  cards = new Map();
+  sight.disconnect();
+  for (const { label, views } of objects.toSorted((a, b) => byName(a.label, b.label))) {
+    const card = before.get(label) ?? makeCard(label);
+    const count = counted(views, "view");
+    const changed = button(card, "views").textContent !== count;
+    if (changed || !find("img", HTMLImageElement, card).src) sight.observe(card);
+    setText(button(card, "views"), count);
+    cards.set(label, card);
+  }
+  showCards();
+  byId("no-objects").hidden = !known || Boolean(failure) || objects.length > 0;
+  byId("library").classList.toggle("stale", Boolean(failure));
+  const last = objects.length > 0 ? " These are its objects as last seen." : "";
+  setText(byId("objects-error"), failure ? sentence(failure) + last : "");
 });

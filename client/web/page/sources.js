@@ -1,20 +1,20 @@
-// Where frames come from: the browser's camera, one of the server's, or a file.
+// Where frames come from: the browser's camera, one of the server's, or files.
 
 import { bytesOf, follow, Unavailable } from "./api.js";
 import { contextOf, make, sleep } from "./dom.js";
+import { hold, readPicture } from "./files.js";
 
 /**
- * @typedef {object} Frame
+ * @typedef {object} Frame At the source's own size, of which the server's --min-size speaks.
  * @property {HTMLCanvasElement | ImageBitmap} picture
- * @property {() => Promise<Blob>} encode
+ * @property {() => Blob} encode
  * @property {SearchResult} [result] If the server has searched it already.
  * @property {boolean} [still]
  *
  * @typedef {object} Source
  * @property {(signal: AbortSignal) => AsyncGenerator<Frame | Problem>} frames Ends by throwing.
- * @property {MediaStream} [stream] The browser's camera, while it runs.
  * @property {string} [camera] The name of a server's camera.
- * @property {File} [file]
+ * @property {File[]} [files]
  */
 
 /** Why there is no picture, in words for the stage. */
@@ -29,48 +29,29 @@ export class Problem extends Error {
   }
 }
 
-const LONGEST_SIDE = 960; // Pixels. More costs time, and the usual search sees no more.
 const SILENCE_MS = 3000;
 const STILL_INTERVAL_MS = 500; // It is searched again, so that it follows the gallery.
+const SLIDE_TURNS = 5; // Of those, for each of several stills.
+const MOST_SKIPPED = 8; // Frames. A video that takes longer to decode than to play is slowed.
 
 /**
- * @param {CanvasImageSource} image
- * @param {number} width
- * @param {number} height
+ * @param {HTMLVideoElement} video
  * @returns {Frame}
  */
-function capture(image, width, height) {
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));
-  const picture = make("canvas", {
-    width: Math.ceil(width * scale),
-    height: Math.ceil(height * scale),
-  });
+function capture(video) {
+  const picture = make("canvas", { width: video.videoWidth, height: video.videoHeight });
   picture.getContext("2d", { willReadFrequently: true, alpha: false });
-  contextOf(picture).imageSmoothingQuality = "high";
-  contextOf(picture).drawImage(image, 0, 0, picture.width, picture.height);
+  contextOf(picture).drawImage(video, 0, 0);
   // Not toBlob, which waits until the page is idle.
-  const encode = async () =>
-    new Blob([bytesOf(picture.toDataURL("image/jpeg", 0.9).split(",")[1])]);
+  const encode = () => new Blob([bytesOf(picture.toDataURL("image/jpeg", 0.9).split(",")[1])]);
   return { picture, encode };
 }
 
 /**
- * @param {HTMLVideoElement} video
- * @param {AbortSignal} signal
+ * @param {Blob} jpeg
+ * @returns {Promise<Frame>}
  */
-async function* play(video, signal) {
-  try {
-    await video.play();
-    for (;;) {
-      const shown = new Promise((resolve) => video.requestVideoFrameCallback(resolve));
-      yield (await Promise.race([shown, sleep(SILENCE_MS, signal)]))
-        ? capture(video, video.videoWidth, video.videoHeight)
-        : new Problem("No picture", "The source has stopped sending frames.");
-    }
-  } finally {
-    video.pause();
-  }
-}
+const decode = async (jpeg) => ({ picture: await createImageBitmap(jpeg), encode: () => jpeg });
 
 /** @param {DOMException} error */
 function explain(error) {
@@ -92,15 +73,20 @@ export const webcam = () => ({
     const stream = await navigator.mediaDevices
       .getUserMedia({ video: { width: 640, height: 480, facingMode: "environment" } })
       .catch((error) => Promise.reject(explain(error)));
+    const video = make("video", { srcObject: stream, muted: true });
     try {
-      this.stream = stream;
-      for await (const frame of play(make("video", { srcObject: stream, muted: true }), signal)) {
-        if (!stream.active)
-          throw new Problem("The camera was disconnected", "Plug it in and try again.");
-        yield frame;
+      video.play().catch(() => {}); // It may never settle. Then no frame comes, which is told.
+      for (let last = performance.now(); stream.active;) {
+        const shown = new Promise((resolve) => video.requestVideoFrameCallback(resolve));
+        if (await Promise.race([shown, sleep(250, signal)])) {
+          yield capture(video);
+          last = performance.now();
+        } else if (performance.now() - last > SILENCE_MS - 500) {
+          yield new Problem("No picture", "The camera has stopped sending frames.");
+        }
       }
+      throw new Problem("The camera was disconnected", "Plug it in and try again.");
     } finally {
-      if (this.stream === stream) this.stream = undefined;
       for (const track of stream.getTracks()) track.stop();
     }
   },
@@ -114,47 +100,72 @@ export const serverCamera = (camera) => ({
   camera,
   async *frames(signal) {
     let cause = "";
+    let last = performance.now();
+    /** @type {ComingOrGoing[]} */
+    const events = [];
     for await (const batch of follow("watch", { camera }, { signal })) {
-      const news = /** @type {CameraNews | undefined} */ (batch.at(-1));
+      const all = /** @type {CameraNews[]} */ (batch);
+      const news = all.at(-1);
+      events.push(...all.flatMap((each) => each.events));
       cause = news?.camera.error ?? cause;
       if (news?.result) {
-        const jpeg = new Blob([bytesOf(news.result.jpeg)]);
-        yield {
-          picture: await createImageBitmap(jpeg),
-          encode: async () => jpeg,
-          result: news.result,
-        };
-      } else if (news?.camera.state !== "CAMERA_STATE_STREAMING") {
-        // No news for a second is a stall, and the last picture is no longer the present.
+        const frame = await decode(new Blob([bytesOf(news.result.jpeg)]));
+        yield { ...frame, result: { ...news.result, events: events.splice(0) } };
+        last = performance.now();
+      } else if (cause || performance.now() - last > SILENCE_MS - 500) {
         yield new Problem(`Waiting for ${camera}`, cause || "The camera sends no frames.");
       }
     }
-    throw new Unavailable("the connection was lost");
+    throw new Unavailable("the connection to the server was lost");
   },
 });
 
 /**
+ * A video once through at its own pace, or a still for a while.
  * @param {File} file
+ * @param {number} turns How often to give a still.
+ * @param {AbortSignal} signal
+ */
+async function* show(file, turns, signal) {
+  const id = await hold(file, signal);
+  for (let wanted = 0; ;) {
+    const start = performance.now();
+    const { jpeg, frame, rate } = await readPicture(id, wanted, signal);
+    if (frame !== wanted) return;
+    const shown = { ...(await decode(jpeg)), still: rate === 0 };
+    for (; shown.still; await sleep(STILL_INTERVAL_MS, signal)) {
+      if (turns-- === 0) return;
+      yield shown;
+    }
+    yield shown;
+    const taken = ((performance.now() - start) * rate) / 1000;
+    await sleep(((Math.ceil(taken) - taken) * 1000) / rate, signal);
+    wanted += Math.min(Math.max(1, Math.ceil(taken)), MOST_SKIPPED);
+  }
+}
+
+/**
+ * @param {File[]} files
  * @returns {Source}
  */
-export const droppedFile = (file) => ({
-  file,
+export const openedFiles = (files) => ({
+  files,
   async *frames(signal) {
-    const url = URL.createObjectURL(file);
-    try {
-      if (file.type.startsWith("video/")) {
-        yield* play(make("video", { src: url, muted: true, loop: true }), signal);
+    for (;;) {
+      for (const file of files) {
+        try {
+          yield* show(file, files.length > 1 ? SLIDE_TURNS : Infinity, signal);
+        } catch (error) {
+          if (signal.aborted || error instanceof Unavailable) throw error;
+          const problem = new Problem(
+            "This file cannot be read",
+            /** @type {Error} */ (error).message,
+          );
+          if (files.length === 1) throw problem;
+          yield problem;
+          await sleep(SLIDE_TURNS * STILL_INTERVAL_MS, signal);
+        }
       }
-      const image = await createImageBitmap(file);
-      const frame = { ...capture(image, image.width, image.height), still: true };
-      for (; ; await sleep(STILL_INTERVAL_MS, signal)) yield frame;
-    } catch {
-      throw new Problem(
-        "This file cannot be shown",
-        "Use a JPEG, PNG or WebP picture, or an MP4 or WebM video.",
-      );
-    } finally {
-      URL.revokeObjectURL(url);
     }
   },
 });

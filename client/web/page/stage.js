@@ -1,100 +1,115 @@
-// The picture with its boxes, and the list of what is in view.
+// The picture with its outlines and name tags, or the notice in its place.
 
-import { byId, contextOf, find, make } from "./dom.js";
+import { byId, colorOf, contextOf, find, make, setText } from "./dom.js";
 
-const PALETTE = ["#5ee6a8", "#6cc8ff", "#ffc05c", "#f5a3ff", "#f2ee6b", "#ff9d8f"];
+const LONGEST_SIDE = 1600; // Pixels that are drawn.
 const RATE_PERIOD_MS = 2000;
+const TAG_GAP = 4; // Pixels.
 
 const canvas = find("#frame", HTMLCanvasElement);
 /** @type {number[]} */
 let times = [];
 
-/** @param {string} label */
-function colorOf(label) {
-  return PALETTE[
-    new TextEncoder().encode(label).reduce((sum, byte) => sum + byte, 0) % PALETTE.length
-  ];
-}
-
-/** @param {number} share */
-const percent = (share) => `${100 * share}%`;
-
-/**
- * @param {Detection} detection
- * @param {{width: number, height: number}} frame
- */
-function drawBox({ label, score, box, observed }, frame) {
-  const tag = make("span", {}, make("bdi", {}, label), `  ${score.toFixed(2)}`);
-  const element = make("div", { className: "box" }, tag);
-  element.classList.toggle("remembered", !observed);
-  element.classList.toggle("at-top", box.y < 0.1 * frame.height);
-  element.classList.toggle("at-right", box.x > 0.6 * frame.width);
-  element.style.setProperty("--color", colorOf(label));
-  Object.assign(element.style, {
-    left: percent(box.x / frame.width),
-    top: percent(box.y / frame.height),
-    width: percent(box.width / frame.width),
-    height: percent(box.height / frame.height),
-  });
-  return element;
-}
+/** @type {{frame: import("./sources.js").Frame, result?: SearchResult} | undefined} */
+export let shown;
 
 /** @param {Detection} detection */
-function listEntry({ label, score }) {
-  const entry = make(
-    "li",
-    {},
-    make("strong", {}, label),
-    make("span", { className: "hint" }, score.toFixed(2)),
-  );
-  entry.style.setProperty("--color", colorOf(label));
-  entry.style.setProperty("--score", percent(score));
-  return entry;
-}
-
-/** @param {SearchResult} [result] */
-function showDetections(result) {
-  const detections = result?.detections.toSorted((a, b) => a.label.localeCompare(b.label)) ?? [];
-  byId("boxes").replaceChildren(
-    ...detections.map((found) => drawBox(found, result?.frame ?? canvas)),
-  );
-  byId("seen").replaceChildren(...detections.map(listEntry));
-  byId("nothing-seen").hidden = detections.length > 0 || !byId("nothing-known").hidden;
-  byId("nothing-seen").textContent = result
-    ? "Nothing that Ventral knows is in view."
-    : "There is no picture to search.";
+function drawOutline({ label, outline, observed }) {
+  const shape = document.createElementNS("http://www.w3.org/2000/svg", "polygon");
+  shape.setAttribute("points", outline.map(({ x, y }) => `${x},${y}`).join(" "));
+  shape.classList.toggle("remembered", !observed);
+  shape.style.setProperty("--color", colorOf(label));
+  return shape;
 }
 
 /**
- * Shows a frame together with its own result, so that boxes never trail the picture.
+ * Puts each tag above its object, or else at the nearest height that is free.
+ * @param {Detection[]} detections
+ * @param {number} scale From the frame's pixels to the page's.
+ */
+function drawTags(detections, scale) {
+  const tags = detections.map(({ label, score }) => {
+    const tag = make("span", { className: "box" }, make("bdi", {}, label), score.toFixed(2));
+    tag.style.setProperty("--color", colorOf(label));
+    return tag;
+  });
+  byId("tags").replaceChildren(...tags);
+  const { clientWidth, clientHeight } = canvas;
+  const sizes = tags.map((tag) => [tag.offsetWidth, tag.offsetHeight + TAG_GAP]);
+  /** @type {DOMRect[]} */
+  const taken = [];
+  for (const [i, { box }] of detections.entries()) {
+    const [width, height] = sizes[i];
+    const x = Math.max(0, Math.min(box.x * scale, clientWidth - width));
+    const wanted = Math.max(0, box.y * scale - height);
+    const beside = taken.filter(
+      (other) => other.left < x + width + TAG_GAP && x < other.right + TAG_GAP,
+    );
+    const y = [wanted, ...beside.flatMap((other) => [other.top - height, other.bottom])]
+      .filter((top) => top >= 0 && top + height <= clientHeight + TAG_GAP)
+      .filter((top) => beside.every((other) => Math.abs(other.top - top) > height - 1))
+      .toSorted((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted))[0];
+    tags[i].hidden = y === undefined; // The list still names it.
+    if (y !== undefined) taken.push(new DOMRect(x, y, width, height));
+    Object.assign(tags[i].style, { left: `${x}px`, top: `${y}px` });
+  }
+}
+
+/**
+ * @param {HTMLCanvasElement} target
+ * @param {HTMLCanvasElement | ImageBitmap} picture
+ */
+export function paintPicture(target, picture) {
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(picture.width, picture.height));
+  const [width, height] = [Math.ceil(picture.width * scale), Math.ceil(picture.height * scale)];
+  if (target.width !== width || target.height !== height) Object.assign(target, { width, height });
+  target.parentElement?.style.setProperty("--aspect", `${width / height}`);
+  contextOf(target).imageSmoothingQuality = "high";
+  contextOf(target).drawImage(picture, 0, 0, width, height);
+}
+
+/**
+ * Shows a frame together with its own result, so that outlines never trail the picture.
  * @param {import("./sources.js").Frame} frame
  * @param {SearchResult} [result]
  */
-export function showFrame({ picture, still }, result) {
+export function showFrame(frame, result) {
+  const { picture, still } = frame;
   byId("notice").hidden = true;
-  if (canvas.width !== picture.width || canvas.height !== picture.height) {
-    Object.assign(canvas, { width: picture.width, height: picture.height });
-    byId("picture").style.setProperty("--aspect", `${picture.width / picture.height}`);
-  }
-  contextOf(canvas).drawImage(picture, 0, 0);
-  showDetections(result);
+  byId("picture").hidden = false;
+  if (shown?.frame !== frame) paintPicture(canvas, picture);
+  shown = { frame, result };
+  const detections = result?.detections ?? [];
+  const outlines = find("#outlines", SVGSVGElement);
+  outlines.setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
+  outlines.replaceChildren(...detections.map(drawOutline));
+  drawTags(detections, canvas.clientWidth / picture.width);
 
   const now = performance.now();
-  times = [...times.filter((time) => now - time < RATE_PERIOD_MS), now];
+  times = [
+    ...times.filter((time, i) => now - time < RATE_PERIOD_MS || i === times.length - 1),
+    now,
+  ];
+  const rate = (1000 * (times.length - 1)) / (now - times[0]);
   byId("rate").hidden = !result || Boolean(still) || times.length < 2;
-  byId("rate").textContent =
-    `${Math.round((1000 * (times.length - 1)) / (now - times[0]))} frames/s`;
+  byId("rate").textContent = `${rate.toFixed(rate < 2 ? 1 : 0)} frames/s`;
+  document.dispatchEvent(new Event("stagechange"));
 }
 
 /**
+ * Takes away the picture and all that was made of it.
  * @param {string} title
  * @param {string} text
  * @param {boolean} canRetry
  */
 export function showNotice(title, text, canRetry = false) {
-  showDetections();
+  [shown, times] = [undefined, []];
+  find("#outlines", SVGSVGElement).replaceChildren();
+  byId("tags").replaceChildren();
+  byId("picture").hidden = true;
   byId("notice").hidden = false;
-  byId("notice-title").textContent = title;
-  byId("notice-text").textContent = text;
+  setText(byId("notice-title"), title);
+  setText(byId("notice-text"), text);
   byId("retry").hidden = !canRetry;
+  document.dispatchEvent(new Event("stagechange"));
 }

@@ -1,141 +1,118 @@
-// Records a turn of an object, shows what was cut out, and keeps or discards it.
+// The form that teaches an object from a recording or from files.
 
-import { call, follow, jpegUrl } from "./api.js";
-import { ask, byId, counted, find, make, sentence, sleep } from "./dom.js";
-import { isKnown, refreshGallery } from "./gallery.js";
+import { byId, counted, find, inputById, sentence, setText, tell } from "./dom.js";
+import { cancelLesson, isTeaching, obstacle, teach } from "./lesson.js";
+import { markObject } from "./marking.js";
+import { record } from "./recorder.js";
+import { failure, findObject } from "./server.js";
+import { shown } from "./stage.js";
 import { currentSource } from "./viewer.js";
 
-const COUNTDOWN_SECONDS = 3;
-const TURN_SECONDS = 8;
-const BITS_PER_SECOND = 5e6; // A browser's default blurs fine print.
+/** @typedef {import("./marking.js").Marked} Marked */
 
-const name = find("#name", HTMLInputElement);
-const work = find("#work", HTMLProgressElement);
-const record = find("#record", HTMLButtonElement);
+const name = inputById("name");
 /** @type {AbortController | undefined} */
-let lesson;
+let filming;
+/** @type {Marked[] | undefined} Kept until it is stored or discarded. */
+let recording;
+/** @type {WeakMap<File[], Marked[]>} */
+const marksOfFiles = new WeakMap();
 
-/**
- * @param {string} cue
- * @param {number} filled
- */
-function showGuide(cue, filled) {
-  if (byId("cue").textContent !== cue) byId("cue").textContent = cue;
-  byId("guide").style.setProperty("--filled", `${filled}`);
-}
-
-/** @param {number} filled */
-const showTurn = (filled) => showGuide("Turn it slowly, once around", filled);
-
-/**
- * @param {MediaStream} stream
- * @param {AbortSignal} signal
- * @returns {Promise<Blob>}
- */
-async function film(stream, signal) {
-  const recorder = new MediaRecorder(stream, { videoBitsPerSecond: BITS_PER_SECOND });
-  const video = new Promise((resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)));
-  recorder.start();
-  try {
-    for (let start = performance.now(), share = 0; share < 1; await sleep(30, signal)) {
-      share = (performance.now() - start) / 1000 / TURN_SECONDS;
-      showTurn(share);
-    }
-  } finally {
-    recorder.stop();
-  }
-  return video;
-}
-
-/**
- * @param {AbortSignal} signal
- * @returns {Promise<{query: Record<string, string>, body?: Blob}>}
- */
-async function gather(signal) {
-  const { file, camera, stream } = currentSource() ?? {};
-  if (file) return { query: { name: file.name }, body: file };
-  if (!camera && !stream)
-    throw new Error("There is no picture to record. Choose a camera or open a file.");
-  for (let left = COUNTDOWN_SECONDS; left > 0; left--) {
-    showGuide(`Hold it in the circle: ${left}`, 0);
-    await sleep(1000, signal);
-  }
-  if (stream) return { query: { name: "the recording" }, body: await film(stream, signal) };
-  return { query: { camera: camera ?? "", seconds: `${TURN_SECONDS}` } };
-}
-
-/**
- * @param {string} label
- * @param {EnrollmentReport} report
- */
-function review(label, { views, advice, lookAlikes, contactSheetJpeg }) {
-  find("#sheet", HTMLImageElement).src = jpegUrl(contactSheetJpeg);
-  const warnings = lookAlikes.map((other) => `It could be confused with “${other.label}”.`);
-  byId("advice").replaceChildren(...[...advice, ...warnings].map((text) => make("li", {}, text)));
-  return ask("review", `${counted(views.length, "view")} of “${label}”`);
-}
-
-/**
- * @param {string} label
- * @param {AbortSignal} signal Aborting it discards what is not yet kept.
- */
-async function teach(label, signal) {
-  const { query, body = new Blob() } = await gather(signal);
-  const ticket = crypto.randomUUID();
-  for await (const batch of follow("enroll", { label, ticket, ...query }, { body, signal })) {
-    for (const { progress, report, receipt } of /** @type {EnrollmentStep[]} */ (batch)) {
-      if (progress?.stage === "recording") {
-        showTurn(progress.fraction);
-      } else if (progress) {
-        showGuide("Cutting it out", 1);
-        Object.assign(work, { hidden: false, value: progress.fraction });
-      }
-      if (report && !(await review(label, report))) return;
-      if (report) await call("keep", { ticket });
-      if (!receipt) continue;
-      await refreshGallery();
-      name.value = "";
-      location.hash = "live";
-      return;
-    }
-  }
-  throw new Error("The connection was lost. See under Objects whether it was stored.");
+function material() {
+  const files = currentSource()?.files;
+  if (!files) return recording;
+  if (!marksOfFiles.has(files))
+    marksOfFiles.set(
+      files,
+      files.map((file) => ({ file, hints: new Map() })),
+    );
+  return marksOfFiles.get(files);
 }
 
 function showForm() {
-  const fromFile = Boolean(currentSource()?.file);
-  record.textContent = fromFile ? "Teach from this file" : "Start recording";
-  byId("steps").hidden = byId("guide").hidden = fromFile;
-  byId("adding").hidden = !isKnown(name.value.trim());
-  byId("cancel").hidden = !lesson;
-  record.disabled = name.readOnly = find("#source", HTMLSelectElement).disabled = Boolean(lesson);
+  const files = currentSource()?.files;
+  const busy = Boolean(filming) || isTeaching();
+  const object = findObject(name.value);
+  const fromFiles =
+    files && `Teach from ${files.length > 1 ? counted(files.length, "file") : "this file"}`;
+  setText(
+    byId("record"),
+    fromFiles ?? (recording ? "Teach from the recording" : "Start recording"),
+  );
+  byId("steps").hidden = byId("guide").hidden = Boolean(material());
+  byId("file-steps").hidden = !files;
+  byId("kept").hidden = byId("forget").hidden = busy || Boolean(files) || !recording;
+  byId("mark").hidden = busy || !material();
+  byId("cancel").hidden = !busy;
+  const blocked = !busy && (failure || object) ? obstacle(name.value) : "";
+  setText(
+    byId("teach-obstacle"),
+    byId("teach-error").textContent?.includes(blocked) ? "" : blocked,
+  );
+  byId("adding").hidden = !object || Boolean(blocked);
+  find("#record", HTMLButtonElement).disabled = busy || Boolean(blocked);
+  for (const control of document.querySelectorAll(".toolbar :is(select, button)"))
+    control.toggleAttribute("disabled", Boolean(filming));
+  name.readOnly = busy;
 }
 
-export const cancelLesson = () => lesson?.abort();
+/** @param {boolean} markFirst */
+async function begin(markFirst) {
+  if (obstacle(name.value)) throw new Error(obstacle(name.value));
+  if (!material()) {
+    if (!shown) throw new Error("There is no picture to record. Choose a camera or open files.");
+    filming = new AbortController();
+    showForm();
+    byId("cancel").focus();
+    const file = await record(filming.signal).finally(() => (filming = undefined));
+    recording = [{ file, hints: new Map() }];
+  }
+  const files = material() ?? [];
+  if (markFirst && !(await markObject(files, "Cut out"))) return;
+  if (!(await teach(name.value, files))) return;
+  if (files === recording) recording = undefined;
+  name.value = "";
+  if (document.body.dataset.view === "teach") location.hash = "live";
+}
+
+/** @param {boolean} markFirst */
+async function submit(markFirst) {
+  byId("teach-error").textContent = "";
+  tell("");
+  await begin(markFirst).catch((error) => {
+    byId("teach-error").textContent = sentence(error);
+    if (document.body.dataset.view !== "teach") tell(sentence(error), "error");
+  });
+  showForm();
+  name.focus();
+}
 
 /** @param {string} label */
 export function teachMoreOf(label) {
-  name.value = label;
+  if (!name.readOnly) name.value = label;
   location.hash = "teach";
+  showForm();
 }
 
-name.oninput = showForm;
-document.addEventListener("sourcechange", showForm);
-byId("cancel").onclick = cancelLesson;
-byId("teach").onsubmit = async (event) => {
-  event.preventDefault();
-  if (lesson) return;
-  const { signal } = (lesson = new AbortController());
+name.oninput = () => {
   byId("teach-error").textContent = "";
   showForm();
-  byId("cancel").focus();
-  await teach(isKnown(name.value) ? name.value : name.value.trim(), signal).catch((error) => {
-    if (!signal.aborted) byId("teach-error").textContent = sentence(error);
-  });
-  cancelLesson();
-  lesson = undefined;
-  work.hidden = true;
-  showGuide("", 0);
+};
+for (const type of ["sourcechange", "serverchange", "lessonchange"])
+  document.addEventListener(type, showForm);
+document.addEventListener("sourcechange", () => filming?.abort(new Error("its camera was left")));
+byId("teach").onsubmit = (event) => {
+  event.preventDefault();
+  if (!filming && !isTeaching()) submit(false);
+};
+byId("mark").onclick = () => submit(true);
+byId("cancel").onclick = () =>
+  filming ? filming.abort(new Error("you cancelled it")) : cancelLesson();
+byId("forget").onclick = () => {
+  [recording, byId("teach-error").textContent] = [undefined, ""];
   showForm();
   name.focus();
+};
+window.onbeforeunload = (event) => {
+  if (filming || recording || isTeaching()) event.preventDefault();
 };

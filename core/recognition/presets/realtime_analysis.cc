@@ -6,6 +6,7 @@
 #include "core/recognition/search/detection.h"
 #include "core/recognition/search/explanation.h"
 #include "core/recognition/search/rivals.h"
+#include "core/recognition/verify/it_display.h"
 
 namespace ventral {
 namespace {
@@ -61,6 +62,11 @@ Answer RealtimeAnalysis::Search(const Index& index) const {
   }
   const std::vector<Match> weighed = WithRivals(examiner, matches);
   answer.detections = Decide(examiner, weighed);
+  if (const auto shown = query_.activity ? Show() : nullptr) {
+    answer.activity = std::make_shared<const Activity>(
+        Activity{shown->v1, shown->v2, shown->v4,
+                 ShowIt(weighed, picture_.size(), {shown->v4.width(), shown->v4.height()})});
+  }
   if (!query_.explain.empty()) {
     std::erase_if(matches, [](const Match& match) { return match.it_patch != nullptr; });
     matches.insert(matches.end(), weighed.begin(), weighed.end());

@@ -31,6 +31,10 @@ class RectifiedPatch {
 
   // The view's pose in the frame, given a map from its pattern's positions to those here.
   [[nodiscard]] Pose PoseOf(const Pose& shift) const;
+  // From the frame to the columns and rows of its grid.
+  [[nodiscard]] Pose ToGrid() const {
+    return Pose::Similar(1, 0, cv::Point(half_)) * to_frame_.Inverse();
+  }
   [[nodiscard]] bool IsInFrame(cv::Point2f position) const;
 
   [[nodiscard]] Scrutiny scrutiny() const { return scrutiny_; }

@@ -15,9 +15,7 @@ constexpr float kWithoutHue = -2;  // In place of that term: the rest alone errs
 ItMean MeanUnder(const Match& match) {
   const RectifiedPatch& patch = *match.it_patch;
   const CellGrid& grid = patch.grid();
-  const Pose to_cells = Pose::Similar(kCoarseCells, 0, cv::Point(patch.half())) *
-                        patch.PoseOf({}).Inverse() * match.pose *
-                        Pose::Similar(1.0F / kCoarseCells, 0);
+  const Pose to_cells = patch.ToGrid() * match.pose * Pose::Similar(1.0F / kCoarseCells, 0);
   const Pattern& pattern = match.view().features.it;
   ItMean mean;
   for (const StoredCell& stored : pattern) {
