@@ -91,14 +91,14 @@ def visit(site, film):
 
 @pytest.fixture
 def shoot():
-    """Leaves a wide and a narrow screenshot in build/screenshots. Nothing may stick out sideways."""
+    """Leaves a wide and a narrow picture in build/screenshots. Nothing may stick out sideways."""
 
     def save(page, name):
         wide = page.viewport_size
         for size, suffix in (wide, ""), ({"width": 360, "height": 640}, "-narrow"):
             page.set_viewport_size(size)
             page.screenshot(path=BUILD / "screenshots" / f"{name}{suffix}.png")
-            assert page.evaluate("""[document.documentElement, ...document.querySelectorAll("dialog")]
+            assert page.evaluate("""[...document.querySelectorAll("html, dialog")]
                 .every((part) => part.scrollWidth <= part.clientWidth)""")
         page.set_viewport_size(wide)
 

@@ -143,7 +143,8 @@ def test_a_camera_with_a_frame_every_two_seconds_shows_no_error(site, visit, tmp
             const pauses = [];
             let [frames, last] = [0, undefined];
             document.addEventListener("stagechange", () => {
-                if (document.querySelector("#notice").hidden) [frames, last] = [frames + 1, performance.now()];
+                const playing = document.querySelector("#notice").hidden;
+                if (playing) [frames, last] = [frames + 1, performance.now()];
                 else if (last) pauses.push(performance.now() - last);
                 if (frames === 4) resolve(pauses);
             });

@@ -35,7 +35,7 @@ class _Reader(Generic[T]):
     def __init__(self, call: Replies[Any], inbox: Inbox[T], timeout: float | None) -> None:
         self._inbox: Inbox[T] = inbox
         self._timeout = timeout
-        self._close = weakref.finalize(self, _close, inbox, call)
+        self._close: Callable[[], object] = weakref.finalize(self, _close, inbox, call)
 
     @property
     def ended(self) -> bool:

@@ -113,3 +113,8 @@ export function showNotice(title, text, canRetry = false) {
   byId("retry").hidden = !canRetry;
   document.dispatchEvent(new Event("stagechange"));
 }
+
+new ResizeObserver(() => {
+  if (shown?.result)
+    drawTags(shown.result.detections, canvas.clientWidth / shown.frame.picture.width);
+}).observe(canvas);
