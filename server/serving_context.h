@@ -37,7 +37,7 @@ struct ServingContext {
   [[nodiscard]] std::shared_ptr<FrameStream> OpenStream(EventSource source,
                                                         FrameStream::Options options) const {
     if (publisher != nullptr) {
-      options.on_event = [to = publisher, source = std::move(source)](const Event& event) {
+      options.on_event = [to = publisher, source = std::move(source)](const TrackEvent& event) {
         to->Publish(source, event);
       };
     }

@@ -69,14 +69,14 @@ void FrameStream::Track(const Started& started, FrameResult& result) {
   result.answer.events = TakeEvents();
 }
 
-std::vector<Event> FrameStream::Interrupt() {
+std::vector<TrackEvent> FrameStream::Interrupt() {
   const std::scoped_lock lock(mutex_);
   tracker_.Forget([](const std::string& /*any*/) { return true; });
   return TakeEvents();
 }
 
-std::vector<Event> FrameStream::TakeEvents() {
-  std::vector<Event> events = tracker_.TakeEvents();
+std::vector<TrackEvent> FrameStream::TakeEvents() {
+  std::vector<TrackEvent> events = tracker_.TakeEvents();
   if (options_.on_event) std::ranges::for_each(events, options_.on_event);
   return events;
 }

@@ -28,7 +28,7 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
     std::function<void()> on_drop = nullptr;  // Optional.
     // Optional. Sees each event in order, also those that the stream's end brings. It must not
     // block, throw or call this stream.
-    std::function<void(const Event&)> on_event = nullptr;
+    std::function<void(const TrackEvent&)> on_event = nullptr;
   };
 
   FrameStream(Pipeline& pipeline, Options options);
@@ -42,7 +42,7 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
   void Acknowledge();
 
   // The source has failed: ends all tracks.
-  std::vector<Event> Interrupt();
+  std::vector<TrackEvent> Interrupt();
 
  private:
   struct Waiting {  // NOLINT(bugprone-exception-escape): as for FrameJob.
@@ -62,7 +62,7 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
   FrameJob Start();
   void Finish(Started& started, FrameResult result);
   void Track(const Started& started, FrameResult& result);
-  std::vector<Event> TakeEvents();
+  std::vector<TrackEvent> TakeEvents();
 
   Pipeline& pipeline_;
   const Options options_;

@@ -14,7 +14,7 @@ namespace {
 constexpr double kSameThing = 0.5;  // Overlap.
 
 // As a detection. Where the object fits nothing in the box, it is all of the box.
-Detection FindInBox(std::shared_ptr<const Index> index, const std::string& label,
+Detection FindInBox(const std::shared_ptr<const Index>& index, const std::string& label,
                     const cv::Mat& bgr, const cv::Rect& box) {
   const int side = std::max(box.width, box.height);
   Query whole;  // As the caller's own search most likely was.
@@ -34,7 +34,7 @@ Detection FindInBox(std::shared_ptr<const Index> index, const std::string& label
 
 }  // namespace
 
-CutOut CutCounterExample(std::shared_ptr<const Index> index, const std::string& label,
+CutOut CutCounterExample(const std::shared_ptr<const Index>& index, const std::string& label,
                          const cv::Mat& bgr, const cv::Rect& box) {
   if (!index->Spell(label))
     throw Error(Error::Code::kNotFound, "no object has the label \"" + label + '"');
@@ -44,7 +44,7 @@ CutOut CutCounterExample(std::shared_ptr<const Index> index, const std::string& 
           "the box must cover at least " + std::to_string(kSmallestMinSize) + " x " +
               std::to_string(kSmallestMinSize / 3) + " pixels of the frame, which is " +
               std::to_string(bgr.cols) + " x " + std::to_string(bgr.rows));
-  Detection found = FindInBox(std::move(index), label, bgr, inside);
+  Detection found = FindInBox(index, label, bgr, inside);
   const Pose turn = Pose::Similar(1, found.tilt_degrees);
   std::ranges::transform(found.outline, found.outline.begin(), turn.Inverse());
   const cv::Rect2f upright = cv::boundingRect(found.outline);

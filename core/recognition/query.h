@@ -92,7 +92,7 @@ struct Detection {
 };
 
 // The start or the end of a track.
-struct Event {
+struct TrackEvent {
   enum class Kind { kAppeared, kLeft };
 
   Kind kind = Kind::kAppeared;
@@ -124,7 +124,7 @@ struct Answer {
   std::shared_ptr<const Activity> activity = nullptr;  // At one scale, if asked for.
   std::vector<CandidatePlace> candidates = {};         // If asked for.
   std::vector<ExplainedPlace> explained = {};          // If asked for: best first.
-  std::vector<Event> events = {};                      // With tracking: since the frame before.
+  std::vector<TrackEvent> events = {};                 // With tracking: since the frame before.
 };
 
 }  // namespace ventral

@@ -114,7 +114,7 @@ void CameraFeed::Publish(const CameraFrame& frame, const v1::Frame& stamp,
   }
 }
 
-void CameraFeed::Fail(const Error& error, const std::vector<Event>& events) {
+void CameraFeed::Fail(const Error& error, const std::vector<TrackEvent>& events) {
   const std::string cause = Printable(WithoutAddresses(error.what()));
   const std::scoped_lock lock(mutex_);
   failed_ = Clock::now();
@@ -125,8 +125,8 @@ void CameraFeed::Fail(const Error& error, const std::vector<Event>& events) {
   if (is_new || !events.empty()) Tell(MakeNews(events));
 }
 
-v1::WatchCameraResponse CameraFeed::MakeNews(const std::vector<Event>& events) {
-  for (const Event& event : events) {
+v1::WatchCameraResponse CameraFeed::MakeNews(const std::vector<TrackEvent>& events) {
+  for (const TrackEvent& event : events) {
     const uint64_t id = event.detection.track.value().id;
     if (present_.erase(id) == 0) present_[id] = event;
   }

@@ -49,12 +49,12 @@ class CameraFeed {
   void Push(const CameraFrame& frame);
   void Publish(const CameraFrame& frame, const v1::Frame& stamp, Clock::time_point arrival,
                const FrameResult& result);
-  void Fail(const Error& error, const std::vector<Event>& events = {});
+  void Fail(const Error& error, const std::vector<TrackEvent>& events = {});
 
   // These expect the mutex to be held.
   [[nodiscard]] v1::CameraStatus LockedStatus() const;
   void RequireStreaming() const;
-  v1::WatchCameraResponse MakeNews(const std::vector<Event>& events);
+  v1::WatchCameraResponse MakeNews(const std::vector<TrackEvent>& events);
   void Tell(const v1::WatchCameraResponse& news) const;
 
   const CameraSpec spec_;
@@ -70,7 +70,7 @@ class CameraFeed {
   Clock::time_point searched_arrival_;
   Clock::duration interval_{};  // Between the last two searched frames.
   Clock::time_point failed_;
-  std::map<uint64_t, Event> present_;  // How each track that has not left appeared.
+  std::map<uint64_t, TrackEvent> present_;  // How each track that has not left appeared.
   std::list<Subscription> subscriptions_;
 
   std::jthread reader_;

@@ -105,7 +105,7 @@ void EventPublisher::Secure() {
   }
 }
 
-void EventPublisher::Publish(const EventSource& source, const Event& event) {
+void EventPublisher::Publish(const EventSource& source, const TrackEvent& event) {
   const std::scoped_lock lock(mutex_);
   if (waiting_.size() == kMostWaiting) waiting_.pop_front();
   waiting_.emplace_back(source, event);

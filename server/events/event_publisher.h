@@ -34,7 +34,7 @@ class EventPublisher {
   explicit EventPublisher(MqttOptions options);
 
   // Never waits for the broker.
-  void Publish(const EventSource& source, const Event& event);
+  void Publish(const EventSource& source, const TrackEvent& event);
 
  private:
   void Secure();
@@ -47,7 +47,7 @@ class EventPublisher {
   int port_ = 0;
 
   std::mutex mutex_;
-  std::deque<std::pair<EventSource, Event>> waiting_;
+  std::deque<std::pair<EventSource, TrackEvent>> waiting_;
 
   // The thread's own.
   std::unique_ptr<mosquitto, void (*)(mosquitto*)> client_;

@@ -70,10 +70,10 @@ v1::Detection ToMessage(const Detection& detection) {
   return message;
 }
 
-v1::Event ToMessage(const Event& event) {
+v1::Event ToMessage(const TrackEvent& event) {
   v1::Event message;
-  message.set_kind(event.kind == Event::Kind::kAppeared ? v1::EVENT_KIND_APPEARED
-                                                        : v1::EVENT_KIND_LEFT);
+  message.set_kind(event.kind == TrackEvent::Kind::kAppeared ? v1::EVENT_KIND_APPEARED
+                                                             : v1::EVENT_KIND_LEFT);
   *message.mutable_timestamp() = ToMessage(event.time);
   *message.mutable_detection() = ToMessage(event.detection);
   message.set_interrupted(event.interrupted);

@@ -7,7 +7,7 @@ namespace ventral {
 
 v1::LabelScore ToMessage(const LabelScore& entry);
 v1::Detection ToMessage(const Detection& detection);
-v1::Event ToMessage(const Event& event);
+v1::Event ToMessage(const TrackEvent& event);
 v1::Candidate ToMessage(const ExplainedPlace& place);
 
 template <typename Value>

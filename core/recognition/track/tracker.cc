@@ -102,7 +102,8 @@ void Tracker::End(const std::function<bool(const Path&)>& is_over, bool interrup
   std::erase_if(paths_, [&](const Path& path) {
     if (!is_over(path)) return false;
     if (path.present)
-      events_.push_back({Event::Kind::kLeft, previous_time_.value(), *path.present, interrupted});
+      events_.push_back(
+          {TrackEvent::Kind::kLeft, previous_time_.value(), *path.present, interrupted});
     return true;
   });
 }
@@ -160,7 +161,7 @@ std::vector<Detection> Tracker::Update(const std::vector<Detection>& found, Time
         std::max(ThresholdFor(detection.properties, threshold), 1 / (1 + std::exp(-path.belief)));
     detection.box = {cv::Point(path.box.tl()), cv::Point(path.box.br())};
     if (!path.confirmed || path.misses > 0) continue;
-    if (!path.present) events_.push_back({Event::Kind::kAppeared, time, detection});
+    if (!path.present) events_.push_back({TrackEvent::Kind::kAppeared, time, detection});
     path.present = detection;
   }
   std::ranges::stable_sort(reported, std::greater(), &Detection::score);

@@ -25,7 +25,7 @@ class Tracker {
   void Forget(const std::function<bool(const std::string& label)>& gone);
 
   // Those since the last call, in order.
-  std::vector<Event> TakeEvents() { return std::exchange(events_, {}); }
+  std::vector<TrackEvent> TakeEvents() { return std::exchange(events_, {}); }
 
  private:
   static constexpr int kNever = 1000;
@@ -50,7 +50,7 @@ class Tracker {
 
   std::vector<Path> paths_;
   std::optional<Timestamp> previous_time_;
-  std::vector<Event> events_;
+  std::vector<TrackEvent> events_;
   uint64_t next_id_ = 1;
 };
 

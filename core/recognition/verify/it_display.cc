@@ -10,10 +10,11 @@ Sheet<uint8_t> ShowIt(std::span<const Match> matches, cv::Size frame, cv::Size g
   std::fill(sheet.At(0, 0), sheet.At(grid.width, grid.height - 1), 0);
   const Pose to_frame{{1.0F * frame.width / grid.width, 0, 0, 1.0F * frame.height / grid.height},
                       {}};
-  for (auto match = matches.rbegin(); match != matches.rend(); ++match) {
-    if (!match->it_patch) continue;
-    const CellGrid& cells = match->it_patch->grid();
-    const Pose to_cells = match->it_patch->ToGrid() * to_frame;
+  for (size_t rank = matches.size(); rank-- > 0;) {
+    const RectifiedPatch* patch = matches[rank].it_patch.get();
+    if (patch == nullptr) continue;
+    const CellGrid& cells = patch->grid();
+    const Pose to_cells = patch->ToGrid() * to_frame;
     for (int y = 0; y < grid.height; ++y) {
       for (int x = 0; x < grid.width; ++x) {
         const cv::Point2f at = to_cells({x + 0.5F, y + 0.5F});

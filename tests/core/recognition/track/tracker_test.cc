@@ -40,8 +40,8 @@ class Film {
   // "+" for each that appeared and "-" for each that left, with its id.
   std::string Events() {
     std::string text;
-    for (const Event& event : tracker_.TakeEvents()) {
-      text += event.kind == Event::Kind::kAppeared ? "+" : event.interrupted ? "!" : "-";
+    for (const TrackEvent& event : tracker_.TakeEvents()) {
+      text += event.kind == TrackEvent::Kind::kAppeared ? "+" : event.interrupted ? "!" : "-";
       text += std::to_string(event.detection.track->id);
     }
     return text;
@@ -171,11 +171,11 @@ RC_GTEST_PROP(Tracker, EachTrackAppearsOnceAndThenLeavesOnce, ()) {
       RC_ASSERT(reported.insert(seen.track->id).second);
   }
   tracker.Forget([](const std::string&) { return true; });
-  std::map<uint64_t, std::vector<Event::Kind>> lives;
-  for (const Event& event : tracker.TakeEvents())
+  std::map<uint64_t, std::vector<TrackEvent::Kind>> lives;
+  for (const TrackEvent& event : tracker.TakeEvents())
     lives[event.detection.track->id].push_back(event.kind);
   for (const auto& [id, life] : lives)
-    RC_ASSERT(life == std::vector({Event::Kind::kAppeared, Event::Kind::kLeft}));
+    RC_ASSERT(life == std::vector({TrackEvent::Kind::kAppeared, TrackEvent::Kind::kLeft}));
 }
 
 RC_GTEST_PROP(Tracker, MovingCopiesKeepTheirOwnIds, ()) {
