@@ -40,8 +40,12 @@ FrameJob FrameStream::Start() {
   job.reply = [self = shared_from_this(), started = &started_.back()](FrameResult result) {
     self->Finish(*started, std::move(result));
   };
+  if (options_.tracking) {
+    job.query.also_from = Tracker::kDoubtfulScore;
+    job.query.remember = true;
+    job.query.memory = memory_;
+  }
   lock.unlock();
-  if (options_.tracking) job.query.also_from = Tracker::kDoubtfulScore;
   if (options_.on_room) options_.on_room();
   return std::move(job);
 }
@@ -58,6 +62,7 @@ void FrameStream::Finish(Started& started, FrameResult result) {
 }
 
 void FrameStream::Track(const Started& started, FrameResult& result) {
+  memory_ = std::move(result.answer.memory);
   const bool resized = std::exchange(tracked_size_, result.size) != result.size;
   if (std::exchange(tracked_version_, result.gallery_version) != result.gallery_version ||
       resized) {

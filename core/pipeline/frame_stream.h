@@ -17,7 +17,7 @@ namespace ventral {
 class FrameStream : public std::enable_shared_from_this<FrameStream> {
  public:
   struct Options {
-    bool tracking = true;
+    bool tracking = true;  // Also searches a frame only where it differs from those before.
     // Each reply must be acknowledged. Until then only a few more frames start, so a reader that
     // stalls costs no work.
     bool paced = false;
@@ -75,6 +75,7 @@ class FrameStream : public std::enable_shared_from_this<FrameStream> {
   uint64_t dropped_ = 0;
   std::deque<Started> started_;
 
+  std::shared_ptr<const SearchMemory> memory_;  // Of the newest frame that is answered.
   Tracker tracker_;
   cv::Size tracked_size_;
   uint64_t tracked_version_ = 0;

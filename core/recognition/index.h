@@ -32,7 +32,7 @@ struct IndexContents {
 };
 
 // One version of the gallery, as a model has arranged it for search. Immutable and thread-safe.
-class Index {
+class Index : public std::enable_shared_from_this<Index> {
  public:
   virtual ~Index() = default;
 

@@ -15,6 +15,7 @@
 namespace ventral {
 
 struct Activity;
+struct SearchMemory;
 
 inline constexpr float kDefaultThreshold = 0.5F;
 
@@ -44,6 +45,11 @@ struct Query {
   // With these, a detection gets a placement from the depth on it or from its stated size.
   std::optional<Intrinsics> intrinsics;
   cv::Mat1f depth;  // In meters, aligned with the frame, at any resolution. Optional.
+
+  // For the frames of one source: ask each for its memory, and give the newest to the next frame.
+  // That is then searched only where it differs, which is several times faster.
+  bool remember = false;
+  std::shared_ptr<const SearchMemory> memory;
 };
 
 // The score that an object must reach, for a caller who asked for this.
@@ -125,6 +131,7 @@ struct Answer {
   std::vector<CandidatePlace> candidates = {};         // If asked for.
   std::vector<ExplainedPlace> explained = {};          // If asked for: best first.
   std::vector<TrackEvent> events = {};                 // With tracking: since the frame before.
+  std::shared_ptr<const SearchMemory> memory = nullptr;  // If asked for.
 };
 
 }  // namespace ventral

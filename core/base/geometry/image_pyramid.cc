@@ -30,6 +30,14 @@ cv::Mat ImagePyramid::Resize(cv::Size size) const {
   return resized;
 }
 
+cv::Mat ImagePyramid::Resize(cv::Size size, const cv::Rect& part) const {
+  if (part.size() == size) return Resize(size);
+  const Pose enlarge{{static_cast<float>(this->size().width) / size.width, 0, 0,
+                      static_cast<float>(this->size().height) / size.height},
+                     {}};
+  return Sample(enlarge * Pose::Similar(1, 0, cv::Point2f(part.tl() + part.br()) / 2), part.size());
+}
+
 cv::Mat ImagePyramid::Sample(const Pose& to_picture, cv::Size size, int border) const {
   const cv::Mat& source = SourceFor(to_picture.Scale());
   // OpenCV puts a pixel's center, not its corner, at whole coordinates.

@@ -18,6 +18,8 @@ class ImagePyramid {
 
   // The whole picture at another size.
   [[nodiscard]] cv::Mat Resize(cv::Size size) const;
+  // Only a `part` of that.
+  [[nodiscard]] cv::Mat Resize(cv::Size size, const cv::Rect& part) const;
 
   // A patch, where `to_picture` takes pixels counted from the patch's center to the picture's.
   // `border` is OpenCV's rule for what lies outside.

@@ -71,7 +71,7 @@ cv::Rect Stand(const TrainingSet& training_set, const Subject& subject, cv::Poin
 RealtimeAnalysis Prepare(const RealtimeIndex& index, const cv::Mat& scene, Query::Task task) {
   Query query;
   query.task = task;
-  RealtimeAnalysis analysis(index.model(), scene, query);
+  RealtimeAnalysis analysis(index, scene, query);
   RunAreas(analysis);
   return analysis;
 }
@@ -103,7 +103,9 @@ void RehearseSearch(const TrainingSet& training_set,
   if (random.Chance(kGraySceneShare)) scene = WithoutColor(scene);
   const RealtimeAnalysis seen = Prepare(*index, scene, Query::Task::kRecognize);
   const float thing_weight = std::pow(index->objects().size() / kCrowdedGallery, kCrowdingPower);
-  for (const Match& match : FindMatches(Examiner(*index, seen.picture(), kSlack), seen.ReadOut())) {
+  const Examiner examiner(*index, seen.picture(), kSlack);
+  const CellPyramid cells = seen.ReadOut();
+  for (const Match& match : FindMatches(examiner, cells, SearchIndex(examiner, cells.AllCells()))) {
     for (size_t look = 0; look < match.judgments.size(); ++look) {
       const auto& [found, measurements] = match.judgments[look];
       const cv::Rect2f in_scene(found.tl() * reduction, found.br() * reduction);

@@ -16,44 +16,61 @@ constexpr float kUprightMargin = 1.1F;    // For the error in a match's size.
 
 }  // namespace
 
-RealtimeAnalysis::RealtimeAnalysis(const RealtimeModel& model, const cv::Mat& bgr,
+RealtimeAnalysis::RealtimeAnalysis(const RealtimeIndex& index, const cv::Mat& bgr,
                                    const Query& query)
-    : model_(model),
+    : model_(index.model()),
       query_(query),
       picture_(bgr),
       sizes_(query.task == Query::Task::kClassify
                  ? RankingSizes(bgr.size())
-                 : SearchSizes(bgr.size(), query.min_size.value_or(UsualMinSize(bgr.size())))),
-      activity_(sizes_.size()) {}
+                 : SearchSizes(bgr.size(), query.min_size.value_or(UsualMinSize(bgr.size())))) {
+  if (query.task == Query::Task::kRecognize && !query.activity && !query.candidates &&
+      query.explain.empty()) {
+    partial_ = PartialSearch::Plan(query.memory, index, picture_, sizes_);
+  }
+  if (partial_) windows_ = partial_->Windows();
+  for (size_t level = 0; !partial_ && level < sizes_.size(); ++level) {
+    const cv::Rect whole({}, sizes_[level] / kCellPixels);
+    windows_.push_back({level, whole, whole});
+  }
+  activity_.resize(windows_.size());
+}
 
 void RealtimeAnalysis::RunV1() {
-  ParallelFor(sizes_.size(), [&](size_t i) {
-    activity_[i].v1 = model_.cortex().v1.Respond(picture_.Resize(sizes_[i]));
+  ParallelFor(windows_.size(), [&](size_t i) {
+    const auto& [level, seen, kept] = windows_[i];
+    const cv::Rect pixels(seen.tl() * kCellPixels, seen.br() * kCellPixels);
+    activity_[i].v1 = model_.cortex().v1.Respond(picture_.Resize(sizes_[level], pixels));
   });
 }
 
 void RealtimeAnalysis::RunV2() {
-  ParallelFor(sizes_.size(),
+  ParallelFor(windows_.size(),
               [&](size_t i) { activity_[i].v2 = model_.cortex().v2.Respond(activity_[i].v1); });
 }
 
 void RealtimeAnalysis::RunV4() {
-  ParallelFor(sizes_.size(),
+  ParallelFor(windows_.size(),
               [&](size_t i) { activity_[i].v4 = model_.cortex().v4.Respond(activity_[i].v2); });
 }
 
 CellPyramid RealtimeAnalysis::ReadOut() const {
-  CellPyramid pyramid{picture_.size(), std::vector<CellGrid>(sizes_.size())};
-  ParallelFor(sizes_.size(),
-              [&](size_t i) { pyramid.levels[i] = model_.readout().Read(activity_[i]); });
+  std::vector<CellGrid> grids(windows_.size());
+  ParallelFor(windows_.size(), [&](size_t i) { grids[i] = model_.readout().Read(activity_[i]); });
+  if (!partial_) return {picture_.size(), std::move(grids)};
+  CellPyramid pyramid = partial_->earlier_cells();
+  for (size_t i = 0; i < windows_.size(); ++i) pyramid.Overwrite(windows_[i], grids[i]);
   return pyramid;
 }
 
 Answer RealtimeAnalysis::Search(const Index& index) const {
   const auto& own = dynamic_cast<const RealtimeIndex&>(index);
   const Examiner examiner(own, picture_);
-  std::vector<Match> matches = FindMatches(examiner, ReadOut());
+  const auto memory = std::make_shared<SearchMemory>();
+  std::vector<Match> matches = partial_ ? partial_->Run(examiner, ReadOut(), *memory)
+                                        : RunFullSearch(examiner, ReadOut(), *memory);
   Answer answer;
+  if (query_.remember) answer.memory = memory;
   if (query_.candidates) {
     for (const Match& match : matches) {
       answer.candidates.push_back(
@@ -70,7 +87,7 @@ Answer RealtimeAnalysis::Search(const Index& index) const {
   if (!query_.explain.empty()) {
     std::erase_if(matches, [](const Match& match) { return match.it_patch != nullptr; });
     matches.insert(matches.end(), weighed.begin(), weighed.end());
-    answer.explained = Explain(examiner, ReadOut(), query_, matches, answer.detections);
+    answer.explained = Explain(examiner, memory->pyramid, query_, matches, answer.detections);
   }
   return answer;
 }
@@ -84,7 +101,7 @@ std::optional<Ranking> RealtimeAnalysis::RankUpright(const RealtimeIndex& index)
   const cv::Size size = picture_.size();
   Query query;
   query.min_size = std::max(size.width, size.height) / 2;
-  RealtimeAnalysis search(model_, picture_.picture(), query);
+  RealtimeAnalysis search(index, picture_.picture(), query);
   RunAreas(search);
   const std::optional<Match> best = FindTilted(Examiner(index, picture_), search.ReadOut());
   if (!best) return std::nullopt;
@@ -92,7 +109,7 @@ std::optional<Ranking> RealtimeAnalysis::RankUpright(const RealtimeIndex& index)
   const Pose turn = Pose::Similar(1, best->pose.TiltDegrees(), best->pose.offset);
   const int side =
       std::min(cvRound(kUprightMargin * best->pose.Scale()), std::max(size.width, size.height));
-  RealtimeAnalysis upright(model_, picture_.Sample(turn, {side, side}), query);
+  RealtimeAnalysis upright(index, picture_.Sample(turn, {side, side}), query);
   RunAreas(upright);
   return upright.RankLabels(index);
 }

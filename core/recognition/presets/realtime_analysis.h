@@ -8,13 +8,14 @@
 #include "core/recognition/classify/ranking.h"
 #include "core/recognition/presets/realtime_model.h"
 #include "core/recognition/search/cell_pyramid.h"
+#include "core/recognition/stream/search_memory.h"
 
 namespace ventral {
 
 // Reads a picture at each size that its task needs.
 class RealtimeAnalysis final : public Analysis {
  public:
-  RealtimeAnalysis(const RealtimeModel& model, const cv::Mat& bgr, const Query& query);
+  RealtimeAnalysis(const RealtimeIndex& index, const cv::Mat& bgr, const Query& query);
 
   void RunV1() override;
   void RunV2() override;
@@ -35,7 +36,9 @@ class RealtimeAnalysis final : public Analysis {
   Query query_;
   ImagePyramid picture_;
   std::vector<cv::Size> sizes_;
-  std::vector<Activity> activity_;  // For each size.
+  std::optional<PartialSearch> partial_;
+  std::vector<Window> windows_;     // Each level whole, unless the search is partial.
+  std::vector<Activity> activity_;  // For each window.
 };
 
 }  // namespace ventral

@@ -58,7 +58,7 @@ RealtimeIndex::RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexCo
 }
 
 std::unique_ptr<Analysis> RealtimeIndex::Analyze(const cv::Mat& bgr, const Query& query) const {
-  return std::make_unique<RealtimeAnalysis>(*model_, bgr, query);
+  return std::make_unique<RealtimeAnalysis>(*this, bgr, query);
 }
 
 }  // namespace ventral

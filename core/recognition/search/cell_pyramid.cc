@@ -33,6 +33,15 @@ std::vector<const Cell*> CellPyramid::AllCells() const {
   return cells;
 }
 
+void CellPyramid::Overwrite(const Window& window, const CellGrid& seen) {
+  CellGrid& level = levels[window.level];
+  const cv::Rect& kept = window.kept;
+  for (int y = kept.y; y < kept.br().y; ++y) {
+    std::copy_n(&seen.At(kept.x - window.seen.x, y - window.seen.y), kept.width,
+                &level.cells[y * level.columns + kept.x]);
+  }
+}
+
 int UsualMinSize(cv::Size frame) {
   return std::max(kSmallestMinSize, std::min(frame.width, frame.height) / 5);
 }

@@ -7,6 +7,15 @@
 
 namespace ventral {
 
+inline cv::Size SizeOf(const CellGrid& grid) { return {grid.columns, grid.rows}; }
+
+// A part of one level of a pyramid, in its cells.
+struct Window {
+  size_t level;
+  cv::Rect seen;  // What the areas run on.
+  cv::Rect kept;  // Within that: the cells that have their surroundings.
+};
+
 // A frame's cells at several scales, finest first.
 struct CellPyramid {
   cv::Size frame;
@@ -14,6 +23,9 @@ struct CellPyramid {
 
   // Level by level, row by row.
   [[nodiscard]] std::vector<const Cell*> AllCells() const;
+
+  // Takes the window's kept cells from those that it has `seen`.
+  void Overwrite(const Window& window, const CellGrid& seen);
 };
 
 // Query::min_size where it is unset.

@@ -47,10 +47,18 @@ void ExplainAway(const Match& winner, double share, std::vector<Contender>& cont
   std::ranges::stable_sort(contenders, std::greater(), &Contender::odds);
 }
 
+// Whether alignment would take both to the same end.
+bool IsSamePlace(const Place& a, const Place& b) {
+  constexpr float kNear = 0.15F;  // In object sizes, and in radians.
+  if (a.object != b.object) return false;
+  const Pose step = a.pose.Inverse() * b.pose;
+  return cv::norm(step.offset) < kNear && cv::norm(step.linear - cv::Matx22f::eye()) < 2 * kNear;
+}
+
 }  // namespace
 
-std::vector<Neighbors> SearchIndex(const Examiner& examiner, const CellPyramid& pyramid) {
-  return examiner.cells().Search(pyramid.AllCells(), kSearchProbes);
+std::vector<Neighbors> SearchIndex(const Examiner& examiner, std::span<const Cell* const> cells) {
+  return examiner.cells().Search(cells, kSearchProbes);
 }
 
 std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyramid,
@@ -61,30 +69,33 @@ std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyr
                     cvRound(kPlaces * breadth) << round);
 }
 
-void VerifyPlaces(const Examiner& examiner, std::span<const Place> places,
-                  std::vector<Match>& matches) {
-  Verify(examiner, places, std::max<int>(kFailures, std::ssize(places) * kFailures / kPlaces),
-         matches);
-}
-
-std::vector<Match> FindMatches(const Examiner& examiner, CellPyramid pyramid) {
+std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyramid,
+                               std::span<const Neighbors> neighbors, const Foreknowledge& known) {
   constexpr int kCrowd = 5;  // Objects found in the first round, that call for more.
   constexpr int kMostRounds = 5;
+  constexpr int kFewestFailures = 4;  // Left for what is new, however many are known.
   std::vector<Match> matches;
-  for (const CellPyramid& band : SplitAtUsualSize(std::move(pyramid))) {
-    const std::vector<Neighbors> neighbors = SearchIndex(examiner, band);
-    std::vector<Place> tried;
+  Verify(examiner, known.followed, std::ssize(known.followed), matches);
+  const ptrdiff_t followed = std::ranges::count_if(matches, IsFound);
+  const int failed = known.failures + std::ssize(matches) - followed;
+  for (const CellPyramid& band : SplitAtUsualSize(pyramid)) {
+    const std::span own = neighbors.last(band.AllCells().size());
+    neighbors = neighbors.first(neighbors.size() - own.size());
+    std::vector<Place> tried = known.rejected;
+    tried.insert(tried.end(), known.followed.begin(), known.followed.end());
     for (int round = 0; round < kMostRounds; ++round) {
-      std::vector<Place> places = VoteOnPlaces(examiner, band, neighbors, round);
+      std::vector<Place> places = VoteOnPlaces(examiner, band, own, round);
+      const int voted = std::ssize(places);
       std::erase_if(places, [&](const Place& place) {
-        return std::ranges::any_of(tried, [&](const Place& other) {
-          return place.object == other.object && place.pose.offset == other.pose.offset;
-        });
+        return std::ranges::any_of(tried,
+                                   [&](const Place& other) { return IsSamePlace(other, place); });
       });
+      const int failures =
+          std::max<int>(kFailures, (round == 0 ? voted : std::ssize(places)) * kFailures / kPlaces);
       const ptrdiff_t earlier = std::ssize(matches);
-      VerifyPlaces(examiner, places, matches);
+      Verify(examiner, places, std::max(kFewestFailures, failures - failed), matches);
       const ptrdiff_t found = std::count_if(matches.begin() + earlier, matches.end(), IsFound);
-      if (found < (round == 0 ? kCrowd : 1)) break;
+      if (round == 0 ? followed + found < kCrowd : found == 0) break;
       tried.insert(tried.end(), places.begin(), places.end());
     }
   }
@@ -94,7 +105,7 @@ std::vector<Match> FindMatches(const Examiner& examiner, CellPyramid pyramid) {
 std::optional<Match> FindTilted(const Examiner& examiner, const CellPyramid& pyramid) {
   constexpr int kFewPlaces = 4;
   constexpr int kFewFailures = 2;
-  const std::vector<Neighbors> neighbors = SearchIndex(examiner, pyramid);
+  const std::vector<Neighbors> neighbors = SearchIndex(examiner, pyramid.AllCells());
   const std::vector<Place> places = FindPlaces(
       {examiner.index(), examiner.cells(), kCoarseCells, pyramid, neighbors}, kFewPlaces);
   const auto is_tilted = [](const auto& found) {

@@ -9,15 +9,22 @@
 namespace ventral {
 
 // The steps from a search pyramid to verified matches.
-std::vector<Neighbors> SearchIndex(const Examiner& examiner, const CellPyramid& pyramid);
+std::vector<Neighbors> SearchIndex(const Examiner& examiner, std::span<const Cell* const> cells);
 std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyramid,
                                 std::span<const Neighbors> neighbors, int round = 0);
-void VerifyPlaces(const Examiner& examiner, std::span<const Place> places,
-                  std::vector<Match>& matches);
 
-// All three, and again with more places while many of them hold an object. Every place gives a
-// match, however far it got.
-std::vector<Match> FindMatches(const Examiner& examiner, CellPyramid pyramid);
+// What an earlier frame says of this one.
+struct Foreknowledge {
+  std::vector<Place> followed;  // These are verified first, whatever the votes.
+  std::vector<Place> rejected;  // These are not looked at again.
+  int failures = 0;             // The close looks that those took.
+};
+
+// Votes and verifies, and again with more places while many of them hold an object. Every place
+// that is looked at gives a match, however far it got.
+std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyramid,
+                               std::span<const Neighbors> neighbors,
+                               const Foreknowledge& known = {});
 
 // The likeliest object in a picture of only one, if it is found at a tilt that a ranking does not
 // bear.

@@ -97,6 +97,7 @@ void Examiner::JudgeFinally(Match& match) const {
 
 Match Examiner::LookCoarsely(const Place& place) const {
   Match match;
+  match.place = place;
   match.object = place.object;
   match.views = place.views;
   match.pose = place.pose;

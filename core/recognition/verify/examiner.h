@@ -17,6 +17,8 @@ class Examiner {
 
   [[nodiscard]] float slack() const { return slack_; }
   [[nodiscard]] const RealtimeIndex& index() const { return index_; }
+  [[nodiscard]] const ImagePyramid& picture() const { return picture_; }
+  [[nodiscard]] bool colorless() const { return colorless_; }
   [[nodiscard]] cv::Size frame() const { return picture_.size(); }
   // The cells to search this frame with.
   [[nodiscard]] const CellIndex& cells() const {

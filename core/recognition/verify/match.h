@@ -6,6 +6,7 @@
 
 #include "core/recognition/verify/evidence.h"
 #include "core/recognition/views/known_object.h"
+#include "core/recognition/search/voting.h"
 
 namespace ventral {
 
@@ -17,6 +18,7 @@ struct Judgment {
 
 // A stored view laid over the frame as well as it will go.
 struct Match {
+  Place place;  // That it started from.
   int object = 0;
   std::vector<const KnownView*> views;  // The best, and the next best.
   Pose pose;

@@ -75,9 +75,10 @@ void LookClosely(const Examiner& examiner, const std::vector<Match>& matches, Ma
            TurnBetween(other, place) < kTiltStepDegrees / 2;
   });
   if (occupant != matches.end()) {
-    Judgment first = std::move(place.judgments[0]);
-    place = examiner.WeighInstead(*occupant, place.object, place.view(), 0);
-    place.judgments[0] = std::move(first);
+    Match rival = examiner.WeighInstead(*occupant, place.object, place.view(), 0);
+    rival.place = std::move(place.place);
+    rival.judgments[0] = std::move(place.judgments[0]);
+    place = std::move(rival);
     return;
   }
   examiner.LookWithIt(place);

@@ -23,19 +23,17 @@ struct Staged {
   std::vector<Activity> levels;
   CellPyramid pyramid;
   std::vector<Neighbors> neighbors;
-  std::vector<Place> places;
 };
 
 Staged StageFrame(const RealtimeIndex& index, const std::string& jpeg) {
-  Staged staged{jpeg, ImagePyramid(DecodeImage(jpeg).bgr), {}, {}, {}, {}};
+  Staged staged{jpeg, ImagePyramid(DecodeImage(jpeg).bgr), {}, {}, {}};
   const cv::Size frame = staged.pyramid.frame = staged.picture.size();
   for (const cv::Size size : SearchSizes(frame, UsualMinSize(frame))) {
     staged.levels.push_back(index.model().cortex().Respond(staged.picture.Resize(size)));
     staged.pyramid.levels.push_back(index.model().readout().Read(staged.levels.back()));
   }
   const Examiner examiner(index, staged.picture);
-  staged.neighbors = SearchIndex(examiner, staged.pyramid);
-  staged.places = VoteOnPlaces(examiner, staged.pyramid, staged.neighbors);
+  staged.neighbors = SearchIndex(examiner, staged.pyramid.AllCells());
   return staged;
 }
 
@@ -80,15 +78,13 @@ void MeasureStages(const Workload& workload) {
       "readout", w.readout.hidden.weights.size() + w.readout.output.weights.size(),
       [&](const Staged&, const Activity& level) { return index->model().readout().Read(level); });
   add("search", 0, [&](const Staged& f) {
-    benchmark::DoNotOptimize(SearchIndex(Examiner(*index, f.picture), f.pyramid));
+    benchmark::DoNotOptimize(SearchIndex(Examiner(*index, f.picture), f.pyramid.AllCells()));
   });
   add("vote", 0, [&](const Staged& f) {
     benchmark::DoNotOptimize(VoteOnPlaces(Examiner(*index, f.picture), f.pyramid, f.neighbors));
   });
-  add("verify", 0, [&](const Staged& f) {
-    std::vector<Match> matches;
-    VerifyPlaces(Examiner(*index, f.picture), f.places, matches);
-    benchmark::DoNotOptimize(matches);
+  add("vote and verify", 0, [&](const Staged& f) {
+    benchmark::DoNotOptimize(FindMatches(Examiner(*index, f.picture), f.pyramid, f.neighbors));
   });
   tbb::task_arena(1).execute([] { benchmark::RunSpecifiedBenchmarks(); });
 }

@@ -1,0 +1,119 @@
+#include "core/recognition/stream/search_memory.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/recognition/views/colors.h"
+
+namespace ventral {
+namespace {
+
+using Verdict = SearchMemory::Verdict;
+
+constexpr int kLeastFramesBetweenFullSearches = 30;  // And at most twice as many.
+constexpr float kMostChange = 0.5F;  // Of the frame. Beyond it, a full search costs little more.
+constexpr float kOutdated = 0.2F;    // Change in a place's box, after which its verdict is void.
+constexpr float kLikelyLogOdds = -2.5F;
+
+void AddVerdicts(const std::vector<Match>& matches, std::vector<Verdict>& verdicts) {
+  for (const Match& match : matches) {
+    Verdict& verdict = verdicts.emplace_back(Verdict{match.place, match.box, std::nullopt});
+    verdict.likely = match.fine_patch && match.log_odds > kLikelyLogOdds;
+    verdict.failed = match.it_patch && !IsFound(match);
+    if (!IsFound(match)) continue;
+    // Without the distortion, which would build up from frame to frame.
+    const Pose pose =
+        Pose::Similar(match.pose.Scale(), match.pose.TiltDegrees(), match.pose.offset);
+    verdict.found = {match.object, match.views, pose, match.place.votes};
+  }
+}
+
+// Looks up only the cells that differ from the earlier ones.
+std::vector<Neighbors> RenewNeighbors(const Examiner& examiner, const CellPyramid& pyramid,
+                                      const SearchMemory& before) {
+  const std::vector<const Cell*> cells = pyramid.AllCells();
+  const std::vector<const Cell*> earlier = before.pyramid.AllCells();
+  std::vector<const Cell*> renewed;
+  std::vector<size_t> numbers;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (std::memcmp(cells[i], earlier[i], sizeof(Cell)) == 0) continue;
+    renewed.push_back(cells[i]);
+    numbers.push_back(i);
+  }
+  std::vector<Neighbors> neighbors = before.neighbors;
+  const std::vector<Neighbors> found = SearchIndex(examiner, renewed);
+  for (size_t i = 0; i < numbers.size(); ++i) neighbors[numbers[i]] = found[i];
+  return neighbors;
+}
+
+}  // namespace
+
+std::optional<PartialSearch> PartialSearch::Plan(std::shared_ptr<const SearchMemory> before,
+                                                 const Index& index, const ImagePyramid& picture,
+                                                 std::span<const cv::Size> sizes) {
+  const auto pixels = [](const CellGrid& level) { return SizeOf(level) * kCellPixels; };
+  if (!before || before->frames_to_full_search == 0 || before->index.lock().get() != &index ||
+      before->pyramid.frame != picture.size() ||
+      !std::ranges::equal(before->pyramid.levels, sizes, {}, pixels) ||
+      before->colorless != IsColorless(picture)) {
+    return std::nullopt;
+  }
+  Change change(picture, before->reference);
+  if (change.ShareOf(cv::Rect({}, picture.size())) > kMostChange) return std::nullopt;
+  return PartialSearch(std::move(before), std::move(change));
+}
+
+std::vector<Window> PartialSearch::Windows() const {
+  // A cell draws nearly all its input from itself and its neighbors.
+  constexpr int kReach = 1;
+  std::vector<Window> windows;
+  for (size_t level = 0; level < before_->pyramid.levels.size(); ++level) {
+    const cv::Size grid = SizeOf(before_->pyramid.levels[level]);
+    for (const cv::Rect& kept : change_.Cells(grid, kReach)) {
+      const cv::Rect seen = kept - cv::Point(kReach, kReach) + cv::Size(kReach, kReach) * 2;
+      windows.push_back({level, seen & cv::Rect({}, grid), kept});
+    }
+  }
+  return windows;
+}
+
+std::vector<Match> PartialSearch::Run(const Examiner& examiner, CellPyramid pyramid,
+                                      SearchMemory& after) const {
+  after = {before_->index, before_->colorless, change_.reference(), std::move(pyramid), {}, {},
+           before_->frames_to_full_search - 1};
+  after.neighbors = RenewNeighbors(examiner, after.pyramid, *before_);
+  Foreknowledge known;
+  for (Verdict verdict : before_->verdicts) {
+    const float changed = change_.ShareOf(verdict.box);
+    verdict.changed += changed;
+    if (verdict.found && changed > kOutdated) {
+      known.followed.push_back(*std::move(verdict.found));
+    } else if (verdict.likely && changed <= kOutdated) {
+      known.followed.push_back(std::move(verdict.place));
+    } else if (verdict.changed <= kOutdated) {
+      known.rejected.push_back(verdict.place);
+      known.failures += verdict.failed ? 1 : 0;
+      after.verdicts.push_back(std::move(verdict));
+    }
+  }
+  std::vector<Match> matches = FindMatches(examiner, after.pyramid, after.neighbors, known);
+  AddVerdicts(matches, after.verdicts);
+  return matches;
+}
+
+std::vector<Match> RunFullSearch(const Examiner& examiner, CellPyramid pyramid,
+                                 SearchMemory& after) {
+  after = {examiner.index().weak_from_this(), examiner.colorless(), {}, std::move(pyramid), {}, {}};
+  if (after.pyramid.levels.empty()) return {};
+  after.reference = Change::Thumbnail(examiner.picture(), SizeOf(after.pyramid.levels[0]));
+  // It varies with the picture, so that cameras which start together do not all search at once.
+  after.frames_to_full_search =
+      kLeastFramesBetweenFullSearches +
+      std::lround(cv::sum(after.reference)[0]) % kLeastFramesBetweenFullSearches;
+  after.neighbors = SearchIndex(examiner, after.pyramid.AllCells());
+  std::vector<Match> matches = FindMatches(examiner, after.pyramid, after.neighbors);
+  AddVerdicts(matches, after.verdicts);
+  return matches;
+}
+
+}  // namespace ventral
