@@ -131,7 +131,8 @@ std::optional<std::string> InPlainWords(std::string_view message) {
   constexpr const char* kLost = "the connection was lost";
   constexpr auto kCauses = std::to_array<std::pair<const char*, const char*>>({
       {"Connection refused", "nothing listens there. Start ventral-server"},
-      {"andshake failed", "TLS failed. Check that it uses TLS, and that --ca is its certificate"},
+      {"andshake failed",
+       "TLS failed. Check that it uses TLS, and that its certificate is the trusted one (--ca)"},
       {"Peer name", "its certificate does not name this host"},
       {"DNS resolution failed", "that name has no address"},
       {"No route to host", "that machine cannot be reached"},

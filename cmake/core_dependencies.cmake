@@ -9,8 +9,10 @@ pkg_check_modules(Unicode REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(Stills REQUIRED IMPORTED_TARGET
   lcms2 libexif libheif libjpeg libpng libtiff-4 libwebpdemux)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
-# Highway leaves out its VNNI target unless asked.
-set_property(TARGET PkgConfig::Highway APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS HWY_WANT_AVX3_DL)
+# Highway leaves out its VNNI target unless asked. On Arm it is held to NEON: the kernels keep
+# vectors in arrays, which SVE's cannot be.
+set_property(TARGET PkgConfig::Highway APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
+  $<IF:$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>,HWY_WANT_AVX3_DL,HWY_COMPILE_ONLY_STATIC>)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
 pkg_check_modules(Zimg REQUIRED IMPORTED_TARGET zimg)
 

@@ -12,7 +12,8 @@ COPY --from=build /source/build/ventral_*.deb /tmp/
 RUN groupadd --system --gid 950 ventral \
     && useradd --system --uid 950 --gid 950 --home-dir /var/lib/ventral ventral \
     && apt-get update -qq \
-    && apt-get install -y -qq --no-install-recommends /tmp/ventral_*.deb ca-certificates curl libavdevice59 \
+    && apt-get install -y -qq --no-install-recommends /tmp/ventral_*.deb ca-certificates curl \
+       "$(dpkg-deb --field /tmp/ventral_*.deb Recommends | grep -o 'libavdevice[0-9]*')" \
     && rm -r /tmp/ventral_*.deb /var/lib/apt/lists/*
 COPY docker/start.sh /usr/local/bin/ventral-start
 

@@ -3,3 +3,5 @@ lint:
   use:
     - STANDARD
     - COMMENTS
+  ignore:
+    - grpc # These names are gRPC's.

@@ -4,4 +4,4 @@ ventral_program(ventral-server server
 add_dependencies(ventral-server ventral-trainer shipped_model)
 
 # gRPC serves health without its descriptors, which reflection needs for grpcurl to call it.
-ventral_add_protos(ventral-server ${GRPC_PROTO_DIR} grpc/health/v1/health.proto)
+ventral_add_protos(ventral-server ${PROJECT_SOURCE_DIR}/proto grpc/health/v1/health.proto)

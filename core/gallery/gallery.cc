@@ -10,9 +10,27 @@
 
 namespace ventral {
 
+namespace {
+
+std::filesystem::path PathInVariable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::filesystem::path XdgFolder(const char* variable, const char* in_home) {
+  const std::filesystem::path folder = PathInVariable(variable);
+  return (folder.is_absolute() ? folder : PathInVariable("HOME") / in_home) / "ventral";
+}
+
+}  // namespace
+
 std::unique_ptr<Gallery> OpenGallery(const std::string& location, GalleryAccess access) {
-  if (location.starts_with("postgresql://") || location.starts_with("postgres://"))
-    return MakeSqlGallery(OpenGallerySchema(location, access), access);
+  if (location.starts_with("postgresql://") || location.starts_with("postgres://")) {
+    GalleryTables tables = OpenGallerySchema(location, access);
+    const std::filesystem::path cache = XdgFolder("XDG_CACHE_HOME", ".cache");
+    tables.index_folder = cache.is_absolute() ? cache / tables.index_folder : "";
+    return MakeSqlGallery(std::move(tables), access);
+  }
   // The location is not quoted: an address may hold a password.
   if (location.empty() || location.find("://") != std::string::npos) {
     throw Error(Error::Code::kInvalidArgument,
@@ -27,14 +45,8 @@ std::vector<std::filesystem::path> GalleryFiles(const std::string& location) {
 }
 
 std::string DefaultGalleryLocation() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::filesystem::path(value != nullptr ? value : "");
-  };
-  if (!variable("VENTRAL_GALLERY").empty()) return variable("VENTRAL_GALLERY");
-  std::filesystem::path data = variable("XDG_DATA_HOME");
-  if (!data.is_absolute()) data = variable("HOME") / ".local/share";
-  return data / "ventral/gallery.db";
+  const std::filesystem::path named = PathInVariable("VENTRAL_GALLERY");
+  return named.empty() ? XdgFolder("XDG_DATA_HOME", ".local/share") / "gallery.db" : named;
 }
 
 }  // namespace ventral

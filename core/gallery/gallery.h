@@ -35,6 +35,9 @@ struct ObjectEntry {
   std::vector<ViewEntry> views;  // Oldest first. Never empty.
   ObjectProperties properties = {};
   std::vector<int64_t> counter_examples = {};  // Their ids, which are never used again either.
+  // Drawn at random whenever views are added. Another gallery, or a restored one, can give the same
+  // ids to other views, but not under the same stamp.
+  int64_t stamp = 0;
 };
 
 // What the gallery held at one moment.
@@ -99,6 +102,12 @@ struct Removal {
   uint64_t version = 0;
 };
 
+// Where a gallery's index is cached on this machine.
+struct IndexFolder {
+  std::filesystem::path path;  // Empty for nowhere.
+  bool writable = false;
+};
+
 // The store of enrolled objects. Thread-safe, and may be shared between processes. A change is
 // atomic, durable once it returns, and raises the version; one that throws Error changes nothing,
 // unless a database was lost just as it committed. Labels are matched and spelled as label.h says.
@@ -142,10 +151,12 @@ class Gallery {
                                                   int64_t view_id) = 0;
   virtual void CacheFeatures(const std::string& model_hash,
                              const std::map<int64_t, std::string>& features_by_view) = 0;
+
+  [[nodiscard]] virtual IndexFolder index_folder() const { return {}; }
 };
 
 enum class GalleryAccess {
-  kReadWrite,  // Creates a gallery that is absent, and checks all of one that is there.
+  kReadWrite,  // Creates a gallery that is absent, and checks one that is there.
   kReadOnly,   // Quick to open. Refuses changes and caches nothing.
 };
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/base/shared_array.h"
 
 namespace ventral {
 
@@ -38,9 +39,19 @@ class ByteWriter {
 
   template <typename T>
   void Put(const std::vector<T>& values) {
+    PutList<T>(values);
+  }
+
+  template <typename T>
+  void Put(const SharedArray<T>& values) {
+    PutList<T>(values);
+  }
+
+  template <typename T>
+  void PutList(std::span<const T> values) {
     static_assert(std::is_trivially_copyable_v<T>);
     Put(static_cast<uint32_t>(values.size()));
-    bytes_.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+    bytes_.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
   }
 
   std::string bytes_;
@@ -75,6 +86,13 @@ class ByteReader {
     const char* source = Take(count * sizeof(T));
     values.resize(count);
     if (count > 0) std::memcpy(values.data(), source, count * sizeof(T));
+  }
+
+  template <typename T>
+  void Get(SharedArray<T>& values) {
+    std::vector<T> items;
+    Get(items);
+    values = SharedArray<T>(std::move(items));
   }
 
   const char* Take(size_t size) {

@@ -10,17 +10,19 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/recognition/cache/index_cache.h"
 #include "core/recognition/views/colors.h"
 #include "core/recognition/views/known_object.h"
 
 namespace ventral {
 namespace {
 
-bool IsCurrent(const KnownObject& known, const ObjectEntry& entry) {
-  return std::ranges::equal(known.views, entry.views, {}, &KnownView::id, &ViewEntry::id) &&
-         std::ranges::equal(known.counter_examples, entry.counter_examples, {},
-                            &CounterExample::id) &&
-         known.properties == entry.properties;
+// Read from the gallery at a time, and held in memory until they are in a file.
+constexpr size_t kBatchViews = 2 * IndexCache::kLooseViews;
+
+bool HasViews(const KnownObject& known, const ObjectEntry& entry) {
+  return known.stamp == entry.stamp &&
+         std::ranges::equal(known.views, entry.views, {}, &KnownView::id, &ViewEntry::id);
 }
 
 std::optional<KnownView> ReadCachedView(Gallery& gallery, const Model& model,
@@ -99,31 +101,38 @@ KnownObject LoadKnownObject(Gallery& gallery, const Model& model, const ObjectEn
     if (error.code() == Error::Code::kDataLoss) throw;
   }
   KnownObject object(entry.label, std::move(known));
-  object.properties = entry.properties;
-  if (model.can_search()) LoadCounterExamples(gallery, model, entry.counter_examples, object);
+  object.stamp = entry.stamp;
   return object;
 }
 
-}  // namespace
+// An object with the entry's views gets all else that the entry says.
+std::shared_ptr<const KnownObject> BringUpToDate(Gallery& gallery, const Model& model,
+                                                 const ObjectEntry& entry,
+                                                 const std::shared_ptr<const KnownObject>& known) {
+  const bool same_counter_examples =
+      !model.can_search() ||
+      std::ranges::equal(known->counter_examples, entry.counter_examples, {}, &CounterExample::id);
+  if (known->label == entry.label && known->properties == entry.properties && same_counter_examples)
+    return known;
+  auto object = std::make_shared<KnownObject>(*known);
+  object->label = entry.label;
+  object->properties = entry.properties;
+  if (same_counter_examples) return object;
+  object->counter_examples.clear();
+  LoadCounterExamples(gallery, model, entry.counter_examples, *object);
+  return object;
+}
 
-std::shared_ptr<const Index> LoadIndex(Gallery& gallery, const std::shared_ptr<const Model>& model,
-                                       const Index* previous) {
-  std::map<std::string_view, std::shared_ptr<const KnownObject>> earlier;
-  if (previous != nullptr && previous->model().hash() == model->hash()) {
-    for (const auto& object : previous->objects()) earlier[object->label] = object;
-  }
-  const Catalog catalog = gallery.List();
-  KnownObjects objects(catalog.objects.size());
-  std::vector<std::vector<DamagedView>> damaged(objects.size());
+KnownObjects LoadBatch(Gallery& gallery, const Model& model,
+                       const std::vector<const ObjectEntry*>& entries,
+                       std::vector<DamagedView>& all_damaged) {
+  KnownObjects objects(entries.size());
+  std::vector<std::vector<DamagedView>> damaged(entries.size());
   std::atomic<size_t> next = 0;
   const auto load = [&] {
-    for (size_t i = next++; i < objects.size(); i = next++) {
-      const ObjectEntry& entry = catalog.objects[i];
-      const auto known = earlier.find(entry.label);
-      objects[i] = known != earlier.end() && IsCurrent(*known->second, entry)
-                       ? known->second
-                       : std::make_shared<const KnownObject>(
-                             LoadKnownObject(gallery, *model, entry, damaged[i]));
+    for (size_t i = next++; i < entries.size(); i = next++) {
+      objects[i] = std::make_shared<const KnownObject>(
+          LoadKnownObject(gallery, model, *entries[i], damaged[i]));
     }
   };
   // One parses while the other reads. Neither is oneTBB's, whose threads frames need if the store
@@ -131,10 +140,57 @@ std::shared_ptr<const Index> LoadIndex(Gallery& gallery, const std::shared_ptr<c
   std::future<void> helper = std::async(std::launch::async, load);
   load();
   helper.get();
-  std::erase_if(objects, [](const auto& object) { return object->views.empty(); });
-  std::vector<DamagedView> all_damaged;
   for (const auto& some : damaged) all_damaged.insert(all_damaged.end(), some.begin(), some.end());
-  return model->MakeIndex({std::move(objects), catalog.version, std::move(all_damaged)});
+  std::erase_if(objects, [](const auto& object) { return object->views.empty(); });
+  return objects;
+}
+
+}  // namespace
+
+std::shared_ptr<const Index> LoadIndex(Gallery& gallery, const std::shared_ptr<const Model>& model,
+                                       const Index* previous) {
+  IndexCache cache(*model, gallery.index_folder());
+  const bool continues = previous != nullptr && previous->model().hash() == model->hash();
+  if (continues) cache.Adopt(previous->objects());
+  std::multimap<int64_t, std::shared_ptr<const KnownObject>> known;  // By their first views.
+  for (const auto& object : continues ? previous->objects() : cache.Read())
+    known.emplace(object->views[0].id, object);
+
+  const Catalog catalog = gallery.List();
+  IndexContents contents{KnownObjects(catalog.objects.size()), catalog.version};
+  std::vector<const ObjectEntry*> batch;
+  size_t batch_views = 0;
+  const auto load_batch = [&] {
+    KnownObjects loaded = LoadBatch(gallery, *model, batch, contents.damaged_views);
+    cache.SetAside(loaded);
+    for (auto& object : loaded) {
+      const ObjectEntry* entry = *std::ranges::find(batch, object->label, &ObjectEntry::label);
+      contents.objects[entry - catalog.objects.data()] = std::move(object);
+    }
+    batch.clear();
+    batch_views = 0;
+  };
+  for (size_t i = 0; i < catalog.objects.size(); ++i) {
+    const ObjectEntry& entry = catalog.objects[i];
+    const auto [first, end] = known.equal_range(entry.views[0].id);
+    const auto same =
+        std::find_if(first, end, [&](const auto& pair) { return HasViews(*pair.second, entry); });
+    if (same != end) {
+      contents.objects[i] = std::move(known.extract(same).mapped());
+      continue;
+    }
+    batch.push_back(&entry);
+    batch_views += entry.views.size();
+    if (batch_views >= kBatchViews) load_batch();
+  }
+  load_batch();
+  for (size_t i = 0; i < catalog.objects.size(); ++i) {
+    std::shared_ptr<const KnownObject>& object = contents.objects[i];
+    if (object) object = BringUpToDate(gallery, *model, catalog.objects[i], object);
+  }
+  std::erase(contents.objects, nullptr);
+  cache.Settle(contents.objects);
+  return model->MakeIndex(std::move(contents));
 }
 
 }  // namespace ventral

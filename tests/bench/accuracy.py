@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import appearing
 import coil
 import counter_examples
 import demo
@@ -39,6 +40,7 @@ SETS: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "handheld": handheld.measure,
     "demo": demo.measure,
     "tracking": tracking.measure,
+    "appearing": appearing.measure,
     "turntable-boxes": turntable.measure_with_true_boxes,
 }
 USUAL_SETS = [name for name in SETS if name != "turntable-boxes"]  # That one has no bound.

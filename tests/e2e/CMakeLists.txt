@@ -1,4 +1,4 @@
 ventral_test(e2e ventral_test_support ventral_terminal PkgConfig::Httplib fmt::fmt)
 add_dependencies(e2e_test ventral ventral-server)
-ventral_add_protos(e2e_test ${GRPC_PROTO_DIR}
+ventral_add_protos(e2e_test ${PROJECT_SOURCE_DIR}/proto
   grpc/health/v1/health.proto grpc/reflection/v1alpha/reflection.proto)

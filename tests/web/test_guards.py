@@ -36,7 +36,7 @@ def test_only_its_own_host_and_origin_are_answered(site):
 
 def test_every_route_needs_the_secret(site):
     sources = "".join(path.read_text() for path in (ROOT / "client/web").rglob("*.cc"))
-    routes = re.findall(r'Post\("(.*?)"', sources)
+    routes = re.findall(r'"(/api/\w+)"', sources)
     assert "/api/delete" in routes
     right = f"Bearer {site.secret}"
     for route in [*routes, f"/api/objects?secret={site.secret}"]:

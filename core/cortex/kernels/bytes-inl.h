@@ -26,7 +26,17 @@ HWY_INLINE Ints Broadcast(const uint8_t* bytes) {
   return hn::Set(IntTag(), four);
 }
 
-// Add() adds to each lane the dot product of its four unsigned bytes in `a` and signed ones in `b`.
+// Arm multiplies only bytes of one sign, so there an input that may pass 127 is lowered by this.
+// The caller makes up for it, with the sum of the weights.
+inline constexpr int kInputShift = HWY_ARCH_ARM_A64 ? 128 : 0;
+
+HWY_INLINE Ints BroadcastInputs(const uint8_t* bytes) {
+  if (kInputShift == 0) return Broadcast(bytes);
+  return hn::Xor(Broadcast(bytes), hn::Set(IntTag(), static_cast<int32_t>(0x80808080)));
+}
+
+// Add() adds to each lane the dot product of its four bytes in `a`, which are below 128 or from
+// BroadcastInputs, and its four signed ones in `b`.
 struct Dot {
   static HWY_INLINE Ints Add(Ints sum, Ints a, Ints b) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
@@ -39,6 +49,12 @@ struct Dot {
     return sum + Ints{_mm256_madd_epi16(_mm256_maddubs_epi16(a.raw, b.raw), _mm256_set1_epi16(1))};
 #elif HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3
     return sum + Ints{_mm_madd_epi16(_mm_maddubs_epi16(a.raw, b.raw), _mm_set1_epi16(1))};
+#elif HWY_ARCH_ARM_A64
+    const int8x16_t x = vreinterpretq_s8_s32(a.raw);
+    const int8x16_t w = vreinterpretq_s8_s32(b.raw);
+    const int16x8_t pairs =
+        vpaddq_s16(vmull_s8(vget_low_s8(x), vget_low_s8(w)), vmull_high_s8(x, w));
+    return Ints(vpadalq_s16(sum.raw, pairs));
 #else
     for (int shift = 24; shift >= 0; shift -= 8) {
       const Ints byte = hn::And(hn::ShiftRightSame(a, 24 - shift), hn::Set(IntTag(), 0xFF));
@@ -49,10 +65,16 @@ struct Dot {
   }
 };
 
-#if HWY_TARGET == HWY_AVX2
+#if HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
 struct OptionalDot {
   static HWY_INLINE Ints Add(Ints sum, Ints a, Ints b) {
+#if HWY_ARCH_ARM_A64
+    asm(".arch_extension dotprod\n sdot %0.4s, %1.16b, %2.16b"
+        : "+w"(sum.raw)
+        : "w"(a.raw), "w"(b.raw));
+#else
     asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+#endif
     return sum;
   }
 };
@@ -61,7 +83,7 @@ struct OptionalDot {
 // Calls kernel(dot) with the fastest of those that this processor has.
 template <typename Kernel>
 HWY_INLINE void WithBestDot(const Kernel& kernel) {
-#if HWY_TARGET == HWY_AVX2
+#if HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
   if (UsesOptionalDotProduct()) return kernel(OptionalDot());
 #endif
   kernel(Dot());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/cortex/kernels/dense.cc"
@@ -20,6 +21,7 @@ struct DenseCall {
   int first, count;
   std::span<const int32_t> steps;  // From a field's start to each four of its inputs.
   const Dense::Quads* weights;
+  const int32_t* weight_sums;
   std::span<const float> scales, offsets;
   float* floats;  // Either these or the bytes are written.
   uint8_t* bytes;
@@ -48,8 +50,11 @@ HWY_NOINLINE void SumTile(Dot dot, const DenseCall& call, const Starts& starts, 
   for (size_t v = 0; v < kVectors; ++v) {
     const size_t own = neuron + v * kLanes;
     weights[v] = &call.weights[own / kDenseNeurons * call.steps.size()].lanes[own % kDenseNeurons];
+    const Ints start = kInputShift == 0
+                           ? hn::Zero(d)
+                           : hn::Mul(hn::LoadU(d, call.weight_sums + own), hn::Set(d, kInputShift));
 #pragma GCC unroll 8
-    for (Ints& sum : sums[v]) sum = hn::Zero(d);
+    for (Ints& sum : sums[v]) sum = start;
   }
   size_t i = 0;
   for (size_t part = 0; part < call.fields.parts.size(); ++part) {
@@ -62,7 +67,7 @@ HWY_NOINLINE void SumTile(Dot dot, const DenseCall& call, const Starts& starts, 
       for (int v = 0; v < kVectors; ++v) quads[v] = hn::Load(d, weights[v] + kDenseNeurons * i);
 #pragma GCC unroll 8
       for (int p = 0; p < kTilePlaces; ++p) {
-        const Ints four = Broadcast(inputs[p] + step);
+        const Ints four = BroadcastInputs(inputs[p] + step);
 #pragma GCC unroll 3
         for (int v = 0; v < kVectors; ++v) sums[v][p] = dot.Add(sums[v][p], four, quads[v]);
       }
@@ -144,6 +149,8 @@ Dense::Dense(const DenseWeights& weights)
   const size_t quads = inputs_ / 4;
   for (size_t neuron = 0; neuron < scales_.size(); ++neuron) {
     offsets_.push_back(weights.biases[neuron] / scales_[neuron]);
+    const auto row = weights.weights.begin() + neuron * inputs_;
+    weight_sums_.push_back(std::accumulate(row, row + inputs_, 0));
     for (size_t i = 0; i < quads; ++i) {
       std::memcpy(&weights_[neuron / kDenseNeurons * quads + i].lanes[neuron % kDenseNeurons],
                   &weights.weights[4 * (neuron * quads + i)], sizeof(int32_t));
@@ -160,7 +167,8 @@ void Dense::Run(const Fields& fields, int first, int count, float* floats, uint8
     }
   }
   HWY_DYNAMIC_DISPATCH(DenseKernel)
-  ({fields, first, count, steps, weights_.data(), scales_, offsets_, floats, bytes});
+  ({fields, first, count, steps, weights_.data(), weight_sums_.data(), scales_, offsets_, floats,
+    bytes});
 }
 
 void Dense::Apply(const Fields& fields, int first, int count, float* responses) const {

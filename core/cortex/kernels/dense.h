@@ -74,6 +74,7 @@ class Dense {
 
   int inputs_;
   std::vector<Quads> weights_;  // [group][input / 4]
+  std::vector<int32_t> weight_sums_;
   std::vector<float> scales_;
   std::vector<float> offsets_;  // The biases, before scaling.
 };

@@ -4,6 +4,8 @@
 
 #ifdef __x86_64__
 #include <cpuid.h>
+#elif defined(__aarch64__)
+#include <sys/auxv.h>
 #endif
 
 namespace ventral {
@@ -15,6 +17,8 @@ bool ProcessorHasIt() {
   unsigned unused = 0;
   return __get_cpuid_count(7, 1, &features, &unused, &unused, &unused) != 0 &&
          (features & bit_AVXVNNI) != 0;
+#elif defined(__aarch64__)
+  return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
 #else
   return false;
 #endif

@@ -2,7 +2,8 @@
 
 namespace ventral {
 
-// Whether kernels use the dot-product instructions that Highway has no target for: AVX-VNNI.
+// Whether kernels use the dot-product instructions that Highway has no target for: AVX-VNNI, or
+// SDOT on Arm.
 bool UsesOptionalDotProduct();
 
 // For tests, which run the kernels both ways.

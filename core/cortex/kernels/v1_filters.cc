@@ -34,7 +34,7 @@ HWY_NOINLINE void FilterRow(Dot dot, const Dense& filters, const uint8_t* pixels
       for (int row = 0; row < kV1FilterSide + 2; ++row, line += pitch) {
 #pragma GCC unroll 4
         for (ptrdiff_t i = 0; i < 4; ++i) {
-          const Ints four = Broadcast(line + 2 * i);
+          const Ints four = BroadcastInputs(line + 2 * i);  // Each filter adds up to 0.
           Ints& above = sums[0][i % 2][i / 2];
           Ints& below = sums[1][i % 2][i / 2];
           if (row < kV1FilterSide) above = dot.Add(above, four, weights[row][i / 2]);

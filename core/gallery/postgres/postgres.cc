@@ -171,6 +171,11 @@ Postgres::Result Postgres::Exchange(const std::function<int()>& send) {
   return Collect(send() != 0);
 }
 
+std::string Postgres::Address() const {
+  const PGconn* connection = connection_.get();
+  return std::string(PQhost(connection)) + ":" + PQport(connection) + "/" + PQdb(connection);
+}
+
 void Postgres::RunScript(const std::string& sql) {
   Exchange([&] { return PQsendQuery(connection_.get(), sql.c_str()); });
 }

@@ -20,6 +20,9 @@ class Postgres final : public Database {
   // hands the session to another program after it.
   Postgres(std::string url, std::string begin_write);
 
+  // Its host, port and name, with no user or password.
+  [[nodiscard]] std::string Address() const;
+
   void RunScript(const std::string& sql) override;
 
   std::vector<Row> Query(const char* sql, const std::vector<Parameter>& parameters) override;

@@ -87,7 +87,8 @@ GalleryTables OpenGallerySchema(const std::string& url, GalleryAccess access) {
   auto database = std::make_unique<sql::Postgres>(url, writable ? kBeginWrite : "BEGIN READ ONLY");
   if (writable) CreateOrMigrate(*database);
   const int64_t format = CheckedFormat(*database);
-  return {std::move(database), format};
+  const size_t name = std::hash<std::string>()(database->Address());
+  return {std::move(database), format, "index-" + std::to_string(name)};
 }
 
 }  // namespace ventral

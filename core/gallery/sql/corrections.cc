@@ -12,11 +12,13 @@ void ReadCorrections(sql::Database& database, const std::map<int64_t, ObjectEntr
         take(row, *entry->second);
     }
   };
-  for_each_row("SELECT id, threshold, size_meters FROM ventral.objects WHERE id BETWEEN $1 AND $2",
-               [](sql::Row& row, ObjectEntry& entry) {
-                 entry.properties.threshold = row.Real(1);
-                 entry.properties.size_meters = row.Real(2);
-               });
+  for_each_row(
+      "SELECT id, threshold, size_meters, stamp FROM ventral.objects WHERE id BETWEEN $1 AND $2",
+      [](sql::Row& row, ObjectEntry& entry) {
+        entry.properties.threshold = row.Real(1);
+        entry.properties.size_meters = row.Real(2);
+        entry.stamp = row.Integer(3);
+      });
   for_each_row(
       "SELECT object_id, key, value FROM ventral.object_data WHERE object_id BETWEEN $1 AND $2",
       [](sql::Row& row, ObjectEntry& entry) {

@@ -1,6 +1,7 @@
 #include "core/gallery/sql/migration.h"
 
 #include <array>
+#include <random>
 
 #include "core/base/error.h"
 
@@ -28,6 +29,8 @@ std::string ToFormat4(const SqlDialect& words) {
                              words.own_schema + "objects ON DELETE CASCADE, ";
   return "ALTER TABLE ventral.objects ADD COLUMN threshold " + words.real +
          "; ALTER TABLE ventral.objects ADD COLUMN size_meters " + words.real +
+         "; ALTER TABLE ventral.objects ADD COLUMN stamp " + words.integer +
+         " NOT NULL DEFAULT 0; UPDATE ventral.objects SET stamp = " + std::to_string(NewStamp()) +
          "; CREATE TABLE ventral.object_data (" + object +
          "key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (object_id, key))" +
          words.table_options + "; CREATE TABLE ventral.counter_examples (id " + words.new_id +
@@ -36,6 +39,11 @@ std::string ToFormat4(const SqlDialect& words) {
 }
 
 }  // namespace
+
+int64_t NewStamp() {
+  std::random_device random;
+  return std::uniform_int_distribution<int64_t>(1)(random);
+}
 
 void CheckGalleryFormat(int64_t format, const std::string& name) {
   if (format < 1) throw Error(Error::Code::kDataLoss, name + " is damaged: it states no format");

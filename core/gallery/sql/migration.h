@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
 
@@ -14,6 +15,7 @@ inline constexpr int64_t kGalleryFormat = 4;
 struct GalleryTables {
   std::unique_ptr<sql::Database> database;
   int64_t format;
+  std::filesystem::path index_folder;  // A relative one is within the user's cache.
 };
 
 // The words in which the databases differ.
@@ -23,6 +25,9 @@ struct SqlDialect {
   std::string own_schema;     // Before the name of a table that is referred to.
   std::string table_options;  // After a table's columns.
 };
+
+// For ObjectEntry::stamp.
+int64_t NewStamp();
 
 // Throws Error if `format` is newer than this program's. `name` is that of the store.
 void CheckGalleryFormat(int64_t format, const std::string& name);

@@ -22,7 +22,12 @@ class SqlGallery final : public Gallery {
   SqlGallery(GalleryTables tables, GalleryAccess access)
       : access_(access),
         has_corrections_(tables.format >= 4),
+        index_folder_(std::move(tables.index_folder)),
         database_(std::move(tables.database)) {}
+
+  [[nodiscard]] IndexFolder index_folder() const override {
+    return {index_folder_, access_ == GalleryAccess::kReadWrite};
+  }
 
   uint64_t Version() override {
     const std::scoped_lock lock(mutex_);
@@ -103,6 +108,8 @@ class SqlGallery final : public Gallery {
       if (!HasView(object, view.stored)) fresh.push_back(&view);
     }
     CheckRoomForViews(addition.label, held, fresh.size());
+    if (!fresh.empty())
+      database_->Run("UPDATE ventral.objects SET stamp = $1 WHERE id = $2", {NewStamp(), object});
     bool changed = ChangeProperties(*database_, object, {addition.properties}) || !fresh.empty();
     for (const StoredView& other : addition.counter_examples)
       changed |= InsertCounterExample(*database_, object, other).is_new;
@@ -356,6 +363,7 @@ class SqlGallery final : public Gallery {
 
   GalleryAccess access_;
   bool has_corrections_;
+  std::filesystem::path index_folder_;
   std::mutex mutex_;
   std::unique_ptr<sql::Database> database_;
 };

@@ -13,6 +13,10 @@ namespace {
 
 constexpr int64_t kApplicationId = 0x566E7472;  // "Vntr".
 
+// Reading a larger file whole would hold up each start and enrollment. Its damage shows when the
+// page is read.
+constexpr uintmax_t kMostCheckedBytes = 512 << 20;
+
 // Format 1.
 constexpr const char* kSchema = R"sql(
 CREATE TABLE gallery (version INTEGER NOT NULL) STRICT;
@@ -112,13 +116,13 @@ GalleryTables OpenGalleryFile(const std::filesystem::path& path, GalleryAccess a
   if (writable && std::filesystem::is_empty(path)) CreateSchema(database);
   CheckFormat(database, path);
   if (writable) {
-    CheckPages(database, path);
+    if (std::filesystem::file_size(path) <= kMostCheckedBytes) CheckPages(database, path);
     // In WAL mode only FULL makes a commit survive a power cut.
     database.RunScript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
     if (FormatOf(database) < kGalleryFormat) Migrate(database);
   }
-  return {std::move(opened), FormatOf(database)};
+  return {std::move(opened), FormatOf(database), path.string() + "-index"};
 }
 
 }  // namespace ventral

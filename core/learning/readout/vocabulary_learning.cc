@@ -3,7 +3,7 @@
 #include "core/learning/parallel.h"
 #include "core/learning/synthesis/scene.h"
 #include "core/learning/synthesis/synthetic_object.h"
-#include "core/recognition/index/cell_search.h"
+#include "core/recognition/index/clusters.h"
 #include "core/recognition/views/colors.h"
 
 namespace ventral {
@@ -18,32 +18,10 @@ constexpr int kClusteringRounds = 12;
 constexpr int kScenesPerGray = 5;
 constexpr int kItScenesPerStaged = 16;  // Photos hold more real things than a stage does.
 
-std::vector<int> NearestCenters(const std::vector<Cell>& cells, const std::vector<Cell>& centers) {
-  std::vector<const Cell*> queries;
-  queries.reserve(cells.size());
-  for (const Cell& cell : cells) queries.push_back(&cell);
-  std::vector<int> nearest;
-  nearest.reserve(cells.size());
-  for (const Neighbors& found : SearchAll(queries, PackCells(centers))) {
-    nearest.push_back(found.Id(found.BestLane()));
-  }
-  return nearest;
-}
-
-// k-means on the unit sphere.
 std::vector<Cell> Cluster(const std::vector<Cell>& cells, int count, Random& random) {
   std::vector<Cell> centers(count);
   for (Cell& center : centers) center = random.Pick(cells);
-  for (int round = 0; round < kClusteringRounds; ++round) {
-    const std::vector<int> nearest = NearestCenters(cells, centers);
-    std::vector<float> sums(centers.size() * kCellNumbers);
-    const auto add = [&](const Cell& cell, int center) {
-      for (int i = 0; i < kCellNumbers; ++i) sums[center * kCellNumbers + i] += cell[i];
-    };
-    for (int i = 0; i < count; ++i) add(centers[i], i);  // So that none is left empty.
-    for (size_t i = 0; i < cells.size(); ++i) add(cells[i], nearest[i]);
-    MakeCells(sums.data(), count, centers.data());
-  }
+  RefineCenters(cells, kClusteringRounds, centers);
   return centers;
 }
 

@@ -15,11 +15,28 @@ namespace {
 
 constexpr double kMaxPixelAspect = 4;  // Anything beyond is a damaged header.
 
+// FFmpeg 6.1 moved both of these.
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+const uint8_t* DisplayMatrixOf(const AVStream& stream) {
+  const AVPacketSideData* found =
+      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data,
+                              AV_PKT_DATA_DISPLAYMATRIX);
+  return found != nullptr ? found->data : nullptr;
+}
+
+bool IsKeyFrame(const AVFrame& frame) { return (frame.flags & AV_FRAME_FLAG_KEY) != 0; }
+#else
+const uint8_t* DisplayMatrixOf(const AVStream& stream) {
+  return av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+}
+
+bool IsKeyFrame(const AVFrame& frame) { return frame.key_frame != 0; }
+#endif
+
 // The stream's display matrix as an EXIF orientation. It shows the pixel (x, y) at
 // (a x + c y, b x + d y), so its signs tell the flips, which its angle does not.
 int OrientationOf(const AVStream& stream) {
-  const auto* matrix = reinterpret_cast<const int32_t*>(
-      av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
+  const auto* matrix = reinterpret_cast<const int32_t*>(DisplayMatrixOf(stream));
   if (matrix == nullptr) return 1;
   const double a = matrix[0];
   const double b = matrix[1];
@@ -103,7 +120,7 @@ bool VideoDecoder::IsWhole() {
   }
   const bool marked =
       frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0;
-  damaged_ = marked || (damaged_ && frame_->key_frame == 0);
+  damaged_ = marked || (damaged_ && !IsKeyFrame(*frame_));
   return !damaged_;
 }
 

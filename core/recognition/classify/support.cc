@@ -51,7 +51,7 @@ void AddHits(const Ballot& ballot, const Neighbors& neighbors, float focus,
   for (int lane = 0; lane < kBlockCells; ++lane) {
     const int surplus = neighbors.similarities[lane] - background;
     if (surplus <= 0) continue;
-    const CellIndex::Origin& origin = ballot.cells.origin(neighbors.Id(lane));
+    const Origin origin = ballot.cells.origin(neighbors.Id(lane));
     const cv::Point2f in_view = cv::Point2f(origin.x + 0.5F, origin.y + 0.5F) / ballot.cells_long;
     const Hit hit{surplus / kSameCell * focus * Focus(in_view, kViewFocus), neighbors.Id(lane),
                   ballot.index.views()[origin.view].object};
@@ -73,7 +73,7 @@ void AddHits(const Ballot& ballot, const Neighbors& neighbors, float focus,
 std::vector<float> GatherSupport(const Ballot& ballot) {
   for (const Neighbors& neighbors : ballot.neighbors) {
     for (int lane = 0; lane < kBlockCells; ++lane) {
-      __builtin_prefetch(&ballot.cells.origin(neighbors.Id(lane)), 0, 2);
+      ballot.cells.PrefetchOrigin(neighbors.Id(lane));
     }
   }
   std::vector<Hit> hits;

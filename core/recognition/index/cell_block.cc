@@ -20,6 +20,19 @@ void CellBlock::Set(int lane, const Cell& cell, int handicap) {
   offsets[lane] = -kCellZero * sum - handicap;
 }
 
+int CellBlock::Get(int lane, Cell& cell) const {
+  std::array<int8_t, kCellNumbers> centered{};
+  for (int i = 0; i < kCellNumbers; i += 4) {
+    std::memcpy(&centered[i], &numbers[i * kBlockCells + lane * 4], 4);
+  }
+  int sum = 0;
+  for (int i = 0; i < kCellNumbers; ++i) {
+    cell.numbers[i] = centered[i] + kCellZero;
+    sum += centered[i];
+  }
+  return -kCellZero * sum - offsets[lane];
+}
+
 std::vector<CellBlock> PackCells(std::span<const Cell> cells) {
   std::vector<CellBlock> blocks((cells.size() + kBlockCells - 1) / kBlockCells);
   for (size_t i = 0; i < cells.size(); ++i) {

@@ -18,6 +18,9 @@ struct alignas(64) CellBlock {
   // Puts `cell` in a lane. `handicap` is taken off every similarity to it.
   void Set(int lane, const Cell& cell, int handicap = 0);
 
+  // Reads those back, and returns the handicap.
+  int Get(int lane, Cell& cell) const;
+
   std::array<int8_t, size_t{kCellNumbers} * kBlockCells> numbers{};  // [number / 4][lane][4]
   std::array<int32_t, kBlockCells> offsets{};
 };

@@ -1,7 +1,9 @@
 #include "core/recognition/index/cell_index.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "core/base/numeric/parallel_for.h"
@@ -10,87 +12,125 @@ namespace ventral {
 namespace {
 
 // More finds slender objects a little more often, and costs time.
-constexpr int kBlocksPerProbe = 28;
+const int kBlocksPerProbe = getenv("BUD") ? atoi(getenv("BUD")) : 28;
+// Of those, for a small table among large ones. Reading less would cost more than it saves.
+constexpr int kLeastBlocks = 4;
+
+using Ranks = std::array<uint8_t, kBlockCells>;
+
+Ranks RankCenters(const Cell* query, const CellBlock& centers) {
+  Neighbors found;
+  CompareCells({&query, 1}, {&centers, 1}, found.similarities.data());
+  return found.RankLanes();
+}
 
 }  // namespace
 
-CellIndex::CellIndex(const Vocabulary& vocabulary, int outline_bonus,
-                     const std::function<void(const File&)>& for_each_cell)
-    : vocabulary_(&vocabulary) {
-  const size_t subwords = vocabulary.subwords.size() * kSubwords;
+// One query's way down from one word, in each table.
+class CellIndex::Descent {
+ public:
+  Descent(const Vocabulary& vocabulary, const Cell* cell, int query, int word,
+          std::vector<Read>& reads)
+      : vocabulary_(vocabulary), cell_(cell), query_(query), word_(word), reads_(reads) {}
 
-  std::vector<int> places(subwords);
-  for_each_cell(
-      [&](const StoredCell& stored, uint32_t /*view*/) { ++places[stored.subword % subwords]; });
-  const auto run = [](int first, int end) {
-    return Run{first / kBlockCells,
-               first == end ? 0 : (end - 1) / kBlockCells - first / kBlockCells + 1};
-  };
-  runs_.resize(subwords);
-  int end = 0;
-  for (size_t subword = 0; subword < subwords;) {
-    const int word_start = end;
-    for (int i = 0; i < kBlockCells; ++i, ++subword) {
-      runs_[subword] = run(end, end + places[subword]);
-      end += std::exchange(places[subword], end);
+  // Reads a short node whole, and else its nearest children. Returns the blocks that takes.
+  // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree.
+  int Visit(const Part& part, int number, int wanted) {
+    const CellTable::Node& node = part.table.nodes[number];
+    const int blocks = node.blocks();
+    if (blocks == 0) return 0;
+    if (blocks <= 2 * part.budget || node.children == 0) {
+      reads_.emplace_back(part.first_node + number, query_);
+      return blocks;
     }
-    runs_.push_back(run(word_start, end));
-    end = word_start + runs_.back().blocks * kBlockCells;
+    int read = 0;
+    for (const int child : RankChildren(part.table, number)) {
+      read += Visit(part, node.children + child, wanted - read);
+      if (read >= wanted) break;
+    }
+    return read;
   }
-  blocks_.resize(end / kBlockCells);
-  origins_.resize(std::max(end, kBlockCells));  // A lane that found nothing points into block 0.
-  for_each_cell([&](const StoredCell& stored, uint32_t view) {
-    const int id = places[stored.subword % subwords]++;
-    const int handicap = stored.chance - (stored.on_outline != 0 ? outline_bonus : 0);
-    blocks_[id / kBlockCells].Set(id % kBlockCells, stored.cell, handicap);
-    origins_[id] = {view, stored.x, stored.y, stored.tilt};
-  });
+
+ private:
+  Ranks RankChildren(const CellTable& table, int number) {
+    if (number != word_) {
+      const size_t from_end = (table.nodes.size() - table.nodes[number].children) / kBlockCells;
+      return RankCenters(cell_, *(table.centers.end() - from_end));
+    }
+    if (!subwords_) subwords_ = RankCenters(cell_, vocabulary_.subwords[word_]);
+    return *subwords_;
+  }
+
+  const Vocabulary& vocabulary_;
+  const Cell* cell_;
+  int query_, word_;
+  std::vector<Read>& reads_;
+  std::optional<Ranks> subwords_;  // The same in all tables.
+};
+
+void CellIndex::Add(CellTable table, uint32_t first_view, const std::vector<bool>& in_use) {
+  Part& part = parts_.emplace_back(Part{
+      std::move(table), static_cast<int>(pages_.size() * kPageCells / kBlockCells), nodes_, {}});
+  nodes_ += std::ssize(part.table.nodes);
+  const std::span origins = part.table.origins;
+  for (size_t id = 0; id <= origins.size(); id += kPageCells)
+    pages_.push_back({origins.data() + id, first_view});
+  if (std::count(in_use.begin(), in_use.end(), false) > 0) {
+    part.retired.resize(part.table.blocks.size());
+    for (size_t id = 0; id < origins.size(); ++id) {
+      if (!in_use[origins[id].view]) part.retired[id / kBlockCells] |= 1 << id % kBlockCells;
+    }
+  }
+  size_t blocks = 1;
+  for (const Part& each : parts_) blocks += each.table.blocks.size();
+  for (Part& each : parts_) {
+    each.budget = std::max<int>(
+        kLeastBlocks, std::lround(1.0 * kBlocksPerProbe * each.table.blocks.size() / blocks));
+  }
 }
 
 std::vector<CellIndex::Read> CellIndex::ChooseRuns(std::span<const Cell* const> queries,
                                                    int probes) const {
-  const int subwords = std::ssize(vocabulary_->subwords) * kSubwords;
   const std::vector<Neighbors> words = SearchAll(queries, vocabulary_->words);
   std::vector<Read> reads;
   reads.reserve(queries.size() * probes);
   for (int query = 0; query < std::ssize(queries); ++query) {
-    const std::array word_lanes = words[query].RankLanes();
-    for (const int word_lane : std::span(word_lanes).first(probes)) {
-      const int word = words[query].Id(word_lane);
-      if (runs_[subwords + word].blocks <= 2 * kBlocksPerProbe) {
-        reads.emplace_back(subwords + word, query);
-        continue;
-      }
-      int blocks = 0;
-      for (const int lane : vocabulary_->CompareSubwords(queries[query], word).RankLanes()) {
-        reads.emplace_back(word * kBlockCells + lane, query);
-        blocks += runs_[word * kBlockCells + lane].blocks;
-        if (blocks >= kBlocksPerProbe) break;
-      }
+    const Ranks lanes = words[query].RankLanes();
+    for (const int lane : std::span(lanes).first(probes)) {
+      const int word = words[query].Id(lane);
+      Descent descent(*vocabulary_, queries[query], query, word, reads);
+      for (const Part& part : parts_) descent.Visit(part, word, part.budget);
     }
   }
   return reads;
 }
 
+Run CellIndex::RunOf(int node) const {
+  const Part& part = *(std::ranges::upper_bound(parts_, node, {}, &Part::first_node) - 1);
+  const CellTable::Node& own = part.table.nodes[node - part.first_node];
+  const int first = own.first_block();
+  // Only cells that are all alike make a longer leaf, and more of those tell nothing.
+  const int blocks = std::min(own.blocks(), 2 * kBlocksPerProbe);
+  return {part.table.blocks.subspan(first, blocks), part.first_block + first,
+          part.retired.empty() ? nullptr : &part.retired[first]};
+}
+
 std::vector<Neighbors> CellIndex::ReadRuns(std::span<const Cell* const> queries,
                                            std::span<const Read> reads) const {
-  const auto blocks_of = [&](int run) {
-    return std::span(blocks_).subspan(runs_[run].first_block, runs_[run].blocks);
-  };
   std::vector<Neighbors> neighbors(queries.size());
   std::vector<const Cell*> readers;
   std::vector<Neighbors*> targets;
   for (auto read = reads.begin(); read != reads.end();) {
-    const int run = read->first;
+    const int node = read->first;
     readers.clear();
     targets.clear();
-    for (; read != reads.end() && read->first == run; ++read) {
+    for (; read != reads.end() && read->first == node; ++read) {
       readers.push_back(queries[read->second]);
       targets.push_back(&neighbors[read->second]);
       __builtin_prefetch(targets.back());
     }
-    FindNeighbors(readers, blocks_of(run), runs_[run].first_block, targets,
-                  blocks_of(read == reads.end() ? run : read->first));
+    FindNeighbors(readers, RunOf(node), targets,
+                  RunOf(read == reads.end() ? node : read->first).blocks);
   }
   return neighbors;
 }
@@ -101,12 +141,12 @@ std::vector<Neighbors> CellIndex::Search(std::span<const Cell* const> queries, i
   ParallelFor(parts, [&](size_t i) {
     const std::span own = PartOf(queries, i, parts);
     chosen[i] = ChooseRuns(own, probes);
-    for (auto& [run, query] : chosen[i]) query += own.data() - queries.data();
+    for (auto& [node, query] : chosen[i]) query += own.data() - queries.data();
   });
 
-  std::vector<int> starts(runs_.size() + 1);
+  std::vector<int> starts(nodes_ + 1);
   for (const auto& part : chosen) {
-    for (const auto& [run, query] : part) ++starts[run + 1];
+    for (const auto& [node, query] : part) ++starts[node + 1];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<Read> reads(starts.back());

@@ -1,65 +1,72 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
 #include "core/recognition/index/cell_search.h"
-#include "core/recognition/index/huge_pages.h"
+#include "core/recognition/index/cell_table.h"
 #include "core/recognition/index/vocabulary.h"
-#include "core/recognition/views/view_features.h"
 
 namespace ventral {
 
-// Stored cells filed under the model's words, so that a search reads a few short lists instead of
-// every cell. Similarities come back less about each stored cell's `chance`. Immutable.
+// Searches several tables as one. A query reads a few short runs of cells, so its cost hardly grows
+// with the gallery. Similarities come back less each stored cell's handicap.
 class CellIndex {
  public:
-  // Takes a cell, and its view's number in the Index.
-  using File = std::function<void(const StoredCell&, uint32_t view)>;
+  // The vocabulary must outlive this.
+  explicit CellIndex(const Vocabulary& vocabulary) : vocabulary_(&vocabulary) {}
 
-  // Where a stored cell came from.
-  struct Origin {
-    uint32_t view;
-    int8_t x, y;
-    uint8_t tilt;
-  };
+  // Its views are numbered here from `first_view` on. Those that are not `in_use` are never found.
+  void Add(CellTable table, uint32_t first_view, const std::vector<bool>& in_use);
 
-  CellIndex() = default;
-  // `for_each_cell` is called twice, and files the same cells both times. The vocabulary must
-  // outlive this.
-  CellIndex(const Vocabulary& vocabulary, int outline_bonus,
-            const std::function<void(const File&)>& for_each_cell);
-
-  // The neighbors of each query among the cells under its `probes` nearest words. Of a long list
-  // only the nearest subwords are read, so the cost hardly grows with the gallery.
+  // The neighbors of each query among the cells under its `probes` nearest words.
   [[nodiscard]] std::vector<Neighbors> Search(std::span<const Cell* const> queries,
                                               int probes) const;
 
-  // `id` is a Neighbors::Id.
-  [[nodiscard]] const Origin& origin(int id) const { return origins_[id]; }
+  // `id` is a Neighbors::Id, of a lane that found a cell.
+  [[nodiscard]] Origin origin(int id) const {
+    const Page& page = pages_[id / kPageCells];
+    Origin found = page.origins[id % kPageCells];
+    found.view += page.first_view;
+    return found;
+  }
+
+  // For any lane. Origins are scattered over the whole index.
+  void PrefetchOrigin(int id) const {
+    __builtin_prefetch(pages_[id / kPageCells].origins + id % kPageCells);
+  }
 
  private:
-  // A word's cells start a new block, and lie in the order of their subwords.
-  struct Run {
-    int first_block = 0;
-    int blocks = 0;
+  // Each table's ids start a new page, so that finding an id's table takes no branch.
+  static constexpr unsigned kPageCells = 1 << 16;
+  struct Page {
+    const Origin* origins;
+    uint32_t first_view;
   };
 
-  // A run, and a query that reads it.
+  struct Part {
+    CellTable table;
+    int first_block, first_node;    // Their numbers among those of all parts.
+    std::vector<uint16_t> retired;  // As Run has them, or empty.
+    int budget = 0;                 // Blocks to read for each probe.
+  };
+
+  // A node, and a query that reads its cells.
   using Read = std::pair<int, int>;
+
+  class Descent;
 
   [[nodiscard]] std::vector<Read> ChooseRuns(std::span<const Cell* const> queries,
                                              int probes) const;
-  // `reads` are in the order of their runs, so that each run comes from memory once.
+  [[nodiscard]] Run RunOf(int node) const;
+  // `reads` are in the order of their nodes, so that each run comes from memory once.
   [[nodiscard]] std::vector<Neighbors> ReadRuns(std::span<const Cell* const> queries,
                                                 std::span<const Read> reads) const;
 
-  const Vocabulary* vocabulary_ = nullptr;
-  std::vector<Run> runs_;  // For each subword, and then for each word.
-  HugeVector<CellBlock> blocks_;
-  HugeVector<Origin> origins_;
+  const Vocabulary* vocabulary_;
+  std::vector<Part> parts_;
+  std::vector<Page> pages_;
+  int nodes_ = 0;
 };
 
 }  // namespace ventral

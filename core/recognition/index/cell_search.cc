@@ -133,21 +133,28 @@ void RankLanesKernel(const Neighbors& neighbors, uint8_t* lanes) {
   for (int lane = 0; lane < kBlockCells; ++lane) lanes[ranks[lane]] = lane;
 }
 
-void FindNeighborsKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
-                         int first_block, std::span<Neighbors* const> neighbors,
+void FindNeighborsKernel(std::span<const Cell* const> queries, const Run& run,
+                         std::span<Neighbors* const> neighbors,
                          std::span<const CellBlock> upcoming) {
   constexpr int kLineBytes = 64;
   constexpr int kLinesAtOnce = 3;  // More would wait for each other, and hold up the arithmetic.
   const auto* line = reinterpret_cast<const char*>(upcoming.data());
   const char* end = line + upcoming.size_bytes();
+  const int first_block = run.first_block;
+  const uint16_t* retired = run.retired;
   ForEachPair(
-      queries, blocks,
+      queries, run.blocks,
       [&](size_t query, size_t block, size_t lane, Ints found) HWY_ATTR
       __attribute__((always_inline)) {
         if (end - line >= kLinesAtOnce * kLineBytes) {
           for (int i = 0; i < kLinesAtOnce; ++i, line += kLineBytes) __builtin_prefetch(line, 0, 2);
         }
         const IntTag d;
+        if (retired != nullptr && retired[block] != 0) {
+          const Ints bits = hn::Shl(hn::Set(d, 1), hn::Iota(d, lane));
+          found = hn::IfThenElse(hn::TestBit(hn::Set(d, retired[block]), bits), hn::Set(d, kNoCell),
+                                 found);
+        }
         int32_t* best = &neighbors[query]->similarities[lane];
         int32_t* where = &neighbors[query]->blocks[lane];
         const Ints before = hn::Load(d, best);
@@ -189,10 +196,9 @@ std::array<uint8_t, kBlockCells> Neighbors::RankLanes() const {
   return lanes;
 }
 
-void FindNeighbors(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
-                   int first_block, std::span<Neighbors* const> neighbors,
-                   std::span<const CellBlock> upcoming) {
-  HWY_DYNAMIC_DISPATCH(FindNeighborsKernel)(queries, blocks, first_block, neighbors, upcoming);
+void FindNeighbors(std::span<const Cell* const> queries, const Run& run,
+                   std::span<Neighbors* const> neighbors, std::span<const CellBlock> upcoming) {
+  HWY_DYNAMIC_DISPATCH(FindNeighborsKernel)(queries, run, neighbors, upcoming);
 }
 
 std::vector<Neighbors> SearchAll(std::span<const Cell* const> queries,
@@ -203,8 +209,10 @@ std::vector<Neighbors> SearchAll(std::span<const Cell* const> queries,
   targets.reserve(queries.size());
   for (Neighbors& target : neighbors) targets.push_back(&target);
   for (size_t first = 0; first < blocks.size(); first += kCachedBlocks) {
-    FindNeighbors(queries, blocks.subspan(first, std::min(kCachedBlocks, blocks.size() - first)),
-                  static_cast<int>(first), targets);
+    FindNeighbors(queries,
+                  {blocks.subspan(first, std::min(kCachedBlocks, blocks.size() - first)),
+                   static_cast<int>(first)},
+                  targets);
   }
   return neighbors;
 }

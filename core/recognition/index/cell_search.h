@@ -42,11 +42,17 @@ struct alignas(64) Neighbors {
   std::array<int32_t, kBlockCells> blocks{};
 };
 
-// Updates each query's neighbors with `blocks`, which are numbered from `first_block`.
-// Meanwhile it fetches `upcoming` into the cache: the processor would notice a short run too late.
-void FindNeighbors(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
-                   int first_block, std::span<Neighbors* const> neighbors,
-                   std::span<const CellBlock> upcoming = {});
+// Consecutive blocks of an index.
+struct Run {
+  std::span<const CellBlock> blocks;
+  int first_block = 0;                // Its number in the index.
+  const uint16_t* retired = nullptr;  // If set, a bit for each lane of each block that is skipped.
+};
+
+// Updates each query's neighbors with a run. Meanwhile it fetches `upcoming` into the cache: the
+// processor would notice a short run too late.
+void FindNeighbors(std::span<const Cell* const> queries, const Run& run,
+                   std::span<Neighbors* const> neighbors, std::span<const CellBlock> upcoming = {});
 
 // Each query's neighbors among all of `blocks`.
 std::vector<Neighbors> SearchAll(std::span<const Cell* const> queries,

@@ -1,8 +1,8 @@
 #include "core/recognition/presets/realtime_index.h"
 
-#include <tbb/parallel_invoke.h>
-
+#include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/recognition/presets/realtime_analysis.h"
 
@@ -12,8 +12,6 @@ namespace {
 // A view's votes are divided by its cell count to this power, and by how common its shape is.
 constexpr float kCellPower = 1.1F;
 constexpr float kChanceWeight = 4;
-// Past this many views, neighbors repeat each other, and each files only every second cell.
-constexpr size_t kDenseViews = 32;
 
 float VoteWeight(const ViewFeatures& features) {
   return std::pow(static_cast<float>(features.coarse.size()), -kCellPower) *
@@ -23,38 +21,45 @@ float VoteWeight(const ViewFeatures& features) {
 }  // namespace
 
 RealtimeIndex::RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexContents contents)
-    : Index(std::move(contents)), model_(std::move(model)) {
-  for (int object = 0; object < std::ssize(objects()); ++object) {
-    for (const KnownView& view : objects()[object]->views) {
-      views_.push_back({object, &view, VoteWeight(view.features)});
-    }
-  }
-  const auto file_coarse = [&](Pattern ViewFeatures::*upright, Pattern ViewFeatures::*tilted) {
-    return [=, this](const CellIndex::File& file) {
-      for (uint32_t number = 0; number < views_.size(); ++number) {
-        const ViewFeatures& features = views_[number].view->features;
-        for (const StoredCell& stored : features.*upright) file(stored, number);
-        for (const StoredCell& stored : features.*tilted) file(stored, number);
-      }
+    : Index(std::move(contents)),
+      model_(std::move(model)),
+      cells_(kTables.size(), CellIndex(model_->vocabulary())) {
+  std::map<const Segment*, size_t> used_views;
+  for (const auto& object : objects()) used_views[object->segment.get()] += object->views.size();
+  // In a segment that is mostly out of use, a search would read too few of the others' cells.
+  const auto is_loose = [&](const KnownObject& object) {
+    return !object.segment || 2 * used_views[object.segment.get()] < object.segment->views;
+  };
+
+  std::vector<std::pair<const Segment*, uint32_t>> segments;  // And their first views' numbers.
+  KnownObjects loose;
+  std::vector<NumberedView> loose_views;
+  for (int number = 0; number < std::ssize(objects()); ++number) {
+    const KnownObject& object = *objects()[number];
+    const auto numbered = [&](const KnownView& view) {
+      return NumberedView{number, &view, VoteWeight(view.features)};
     };
-  };
-  const auto file_fine = [&](const CellIndex::File& file) {
-    for (uint32_t number = 0; number < views_.size(); ++number) {
-      const KnownView* view = views_[number].view;
-      const std::vector<KnownView>& siblings = objects()[views_[number].object]->views;
-      const bool dense = siblings.size() > kDenseViews;
-      for (const StoredCell& stored : view->features.fine) {
-        if (!dense || (view - siblings.data() + stored.x + stored.y) % 2 == 0) file(stored, number);
-      }
+    if (is_loose(object)) {
+      loose.push_back(objects()[number]);
+      std::ranges::transform(object.views, std::back_inserter(loose_views), numbered);
+      continue;
     }
-  };
-  const auto build = [&](const auto& for_each_cell) {
-    return CellIndex(model_->vocabulary(), model_->thresholds().outline_bonus, for_each_cell);
-  };
-  tbb::parallel_invoke(
-      [&] { coarse_ = build(file_coarse(&ViewFeatures::coarse, &ViewFeatures::tilted)); },
-      [&] { gray_ = build(file_coarse(&ViewFeatures::gray, &ViewFeatures::gray_tilted)); },
-      [&] { fine_ = build(file_fine); });
+    auto own = std::ranges::find(segments, object.segment.get(), [](auto& s) { return s.first; });
+    if (own == segments.end()) {
+      own = segments.emplace(own, object.segment.get(), views_.size());
+      views_.resize(views_.size() + object.segment->views);
+    }
+    std::ranges::transform(object.views, &views_[own->second + object.first_number], numbered);
+  }
+  const auto recent = segments.empty() || !loose.empty() ? MakeSegment(*model_, loose) : nullptr;
+  if (recent) segments.emplace_back(recent.get(), views_.size());
+  views_.insert(views_.end(), loose_views.begin(), loose_views.end());
+
+  for (const auto& [segment, first_view] : segments) {
+    std::vector<bool> in_use(segment->views);
+    for (size_t i = 0; i < in_use.size(); ++i) in_use[i] = views_[first_view + i].view != nullptr;
+    for (const Table table : kTables) cells_[table].Add(segment->tables[table], first_view, in_use);
+  }
 }
 
 std::unique_ptr<Analysis> RealtimeIndex::Analyze(const cv::Mat& bgr, const Query& query) const {

@@ -5,6 +5,7 @@
 
 #include "core/recognition/index.h"
 #include "core/recognition/index/cell_index.h"
+#include "core/recognition/index/segment.h"
 #include "core/recognition/presets/realtime_model.h"
 #include "core/recognition/views/known_object.h"
 
@@ -16,8 +17,8 @@ class RealtimeIndex final : public Index {
   // A view, by the number that its cells carry.
   struct NumberedView {
     int object;
-    const KnownView* view;
-    float vote_weight;  // Keeps views with many cells from outvoting slender ones.
+    const KnownView* view;  // Null for one that a segment still holds, and the gallery does not.
+    float vote_weight;      // Keeps views with many cells from outvoting slender ones.
   };
 
   RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexContents contents);
@@ -27,16 +28,14 @@ class RealtimeIndex final : public Index {
                                                   const Query& query) const override;
 
   [[nodiscard]] const std::vector<NumberedView>& views() const { return views_; }
-  [[nodiscard]] const CellIndex& coarse() const { return coarse_; }
-  [[nodiscard]] const CellIndex& gray() const { return gray_; }
-  [[nodiscard]] const CellIndex& fine() const { return fine_; }
+  [[nodiscard]] const CellIndex& coarse() const { return cells_[kCoarseTable]; }
+  [[nodiscard]] const CellIndex& gray() const { return cells_[kGrayTable]; }
+  [[nodiscard]] const CellIndex& fine() const { return cells_[kFineTable]; }
 
  private:
   std::shared_ptr<const RealtimeModel> model_;
   std::vector<NumberedView> views_;
-  CellIndex coarse_;
-  CellIndex gray_;
-  CellIndex fine_;
+  std::vector<CellIndex> cells_;  // For each Table.
 };
 
 }  // namespace ventral

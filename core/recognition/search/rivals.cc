@@ -29,7 +29,7 @@ std::vector<LookAlike> FindLookAlikeViews(const RealtimeIndex& index, const Matc
   for (size_t cell = 0; cell < pattern.size(); ++cell) {
     for (int lane = 0; lane < kBlockCells; ++lane) {
       if (neighbors[cell].similarities[lane] <= 0) continue;
-      const CellIndex::Origin& origin = index.coarse().origin(neighbors[cell].Id(lane));
+      const Origin origin = index.coarse().origin(neighbors[cell].Id(lane));
       const int object = index.views()[origin.view].object;
       if (object == match.object || std::abs(origin.x - pattern[cell].x) > 1 ||
           std::abs(origin.y - pattern[cell].y) > 1) {

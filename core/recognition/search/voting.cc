@@ -48,18 +48,16 @@ std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int
     for (int y = 0; y < grid.rows; ++y) {
       for (int x = 0; x < grid.columns; ++x, ++voter) {
         const Neighbors& neighbors = ballot.neighbors[voter];
-        // Origins are scattered over the whole index.
         const Neighbors& soon =
             ballot.neighbors[std::min<size_t>(voter + 2, ballot.neighbors.size() - 1)];
-        for (int lane = 0; lane < kBlockCells; ++lane)
-          __builtin_prefetch(&ballot.cells.origin(soon.Id(lane)));
+        for (int lane = 0; lane < kBlockCells; ++lane) ballot.cells.PrefetchOrigin(soon.Id(lane));
         const int sum =
             std::accumulate(neighbors.similarities.begin(), neighbors.similarities.end(), 0);
         const int floor = std::max<int>(least_vote, kCrowdShare * sum / kBlockCells);
         for (int lane = 0; lane < kBlockCells; ++lane) {
           const int surplus = neighbors.similarities[lane] - floor;
           if (surplus <= 0) continue;
-          const CellIndex::Origin& origin = ballot.cells.origin(neighbors.Id(lane));
+          const Origin origin = ballot.cells.origin(neighbors.Id(lane));
           const RealtimeIndex::NumberedView& view = ballot.index.views()[origin.view];
           const cv::Point center(x - origin.x, y - origin.y);
           if (only_object.value_or(view.object) != view.object || center.x < 0 || center.y < 0 ||

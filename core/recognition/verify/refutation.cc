@@ -10,7 +10,7 @@ namespace {
 constexpr float kFitWeight = 15;
 constexpr float kHueWeight = 40;
 constexpr float kLeanWeight = 8;
-constexpr float kWithoutHue = -2;  // In place of that term: the rest alone errs more.
+constexpr float kWithoutHue = -3;  // In place of that term: the rest alone errs more.
 
 ItMean MeanUnder(const Match& match) {
   const RectifiedPatch& patch = *match.it_patch;

@@ -8,9 +8,6 @@
 namespace ventral {
 namespace {
 
-// Raise it when the same model would describe a view differently: old caches are then refilled.
-constexpr uint32_t kFeaturesVersion = 3;
-
 // How many of an object's views keep each tilt beyond the first, at least.
 constexpr size_t kViewsPerSteepTilt = 7;
 
@@ -57,11 +54,12 @@ KnownObject::KnownObject(std::string label, std::vector<KnownView> views)
   const size_t turns = count / kViewsPerSteepTilt;
   for (size_t i = 0; i < count; ++i) {
     Pattern& tilted = this->views[i].features.tilted;
-    std::erase_if(tilted, [&](const StoredCell& stored) {
+    std::vector<StoredCell> kept;
+    std::ranges::copy_if(tilted, std::back_inserter(kept), [&](const StoredCell& stored) {
       const bool slight = stored.tilt == 1 || stored.tilt == kTilts - 1;
-      return !slight && turns > 1 && (i + stored.tilt) % turns != 0;
+      return slight || turns <= 1 || (i + stored.tilt) % turns == 0;
     });
-    tilted.shrink_to_fit();
+    if (kept.size() < tilted.size()) tilted = Pattern(std::vector(kept.begin(), kept.end()));
     fine_cells += this->views[i].features.fine.size();
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,11 @@
 #include "core/recognition/views/view_features.h"
 
 namespace ventral {
+
+struct Segment;
+
+// Raise it when the same model would describe a view differently: old caches are then refilled.
+inline constexpr uint32_t kFeaturesVersion = 3;
 
 // The features of one view, as the bytes that the gallery caches under the model's hash.
 std::string DescribeView(const Model& model, const CutOut& view);
@@ -35,6 +41,10 @@ struct KnownObject {
   std::string label;
   std::vector<KnownView> views;
   float fine_cells = 0;  // In all views.
+  int64_t stamp = 0;     // ObjectEntry's.
+  // If set, it has filed the views' cells, under numbers from `first_number` on.
+  std::shared_ptr<const Segment> segment;
+  uint32_t first_number = 0;
   ObjectProperties properties;
   std::vector<CounterExample> counter_examples;
   // For each view, if a counter-example has no color. Or that would win in every such frame.

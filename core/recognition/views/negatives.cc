@@ -71,7 +71,8 @@ std::vector<int> Negatives::Chances(std::span<const Cell* const> cells,
   return chances;
 }
 
-float Negatives::ChanceOfWhole(const Pattern& pattern, std::span<const Cell> tails) const {
+float Negatives::ChanceOfWhole(std::span<const StoredCell> pattern,
+                               std::span<const Cell> tails) const {
   constexpr int kSceneCells = kNegativeSide * kNegativeSide;
   const auto [left, right] = std::ranges::minmax(pattern, {}, &StoredCell::x);
   const auto [top, bottom] = std::ranges::minmax(pattern, {}, &StoredCell::y);

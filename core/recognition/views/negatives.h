@@ -22,7 +22,8 @@ class Negatives {
 
   // The mean of a pattern's best fits over all places. A plain bar fits many door frames as a
   // whole, which the chances of its single cells do not show.
-  [[nodiscard]] float ChanceOfWhole(const Pattern& pattern, std::span<const Cell> tails = {}) const;
+  [[nodiscard]] float ChanceOfWhole(std::span<const StoredCell> pattern,
+                                    std::span<const Cell> tails = {}) const;
 
  private:
   struct Blocks {

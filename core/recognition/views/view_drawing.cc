@@ -53,7 +53,9 @@ Cell MeanCell(const std::vector<CellGrid>& grids, std::vector<Cell> CellGrid::*p
   return mean;
 }
 
-void CompareWithModel(const RealtimeModel& model, Pattern& pattern) {
+using Cells = std::vector<StoredCell>;
+
+void CompareWithModel(const RealtimeModel& model, Cells& pattern) {
   const std::vector<const Cell*> cells = CellsOf(pattern);
   const std::vector<int> chances = model.negatives().Chances(cells);
   const std::vector<Neighbors> in_words = SearchAll(cells, model.vocabulary().words);
@@ -72,8 +74,8 @@ struct Sight {
 };
 
 // Also fills `tails`, if given.
-Pattern DrawCells(const Sight& sight, const Sprite& sprite, const Silhouette& silhouette,
-                  int cells_long, int tilt, std::vector<Cell>* tails = nullptr) {
+Cells DrawCells(const Sight& sight, const Sprite& sprite, const Silhouette& silhouette,
+                int cells_long, int tilt, std::vector<Cell>* tails = nullptr) {
   const Pose to_cells = Pose::Similar(cells_long, tilt * kTiltStepDegrees);
   const cv::Size half = HalfGrid(silhouette, to_cells);
   const cv::Size pixels = half * 2 * sight.cell_pixels;
@@ -92,7 +94,7 @@ Pattern DrawCells(const Sight& sight, const Sprite& sprite, const Silhouette& si
   cv::Mat_<uint8_t> least_around;
   cv::erode(coverage, least_around, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
   const double best_coverage = cv::norm(coverage, cv::NORM_INF);
-  Pattern pattern;
+  Cells pattern;
   for (int y = 0; y < means.rows; ++y) {
     for (int x = 0; x < means.cols; ++x) {
       if (coverage(y, x) < kLeastCoverage * best_coverage) continue;
@@ -114,12 +116,15 @@ Pattern DrawCells(const Sight& sight, const Sprite& sprite, const Silhouette& si
 
 void DrawForIt(const RealtimeModel& model, const Sprite& sprite, ViewFeatures& features) {
   const Sight it{kItCellPixels, [&](const cv::Mat& bgr) { return model.SeeWithIt(bgr); }};
-  features.it = DrawCells(it, sprite, features.silhouette, kCoarseCells, 0, &features.it_tails);
-  const float chance = model.it_negatives().ChanceOfWhole(features.it, features.it_tails);
-  for (StoredCell& stored : features.it) stored.chance = static_cast<int16_t>(chance * kSameCell);
+  std::vector<Cell> tails;
+  Cells cells = DrawCells(it, sprite, features.silhouette, kCoarseCells, 0, &tails);
+  const float chance = model.it_negatives().ChanceOfWhole(cells, tails);
+  for (StoredCell& stored : cells) stored.chance = static_cast<int16_t>(chance * kSameCell);
+  features.it = Pattern(std::move(cells));
+  features.it_tails = SharedArray(std::move(tails));
 }
 
-void AddMostTelling(Pattern pattern, Pattern& kept) {
+void AddMostTelling(Cells pattern, Cells& kept) {
   std::ranges::stable_sort(pattern, std::greater(), &StoredCell::Headroom);
   pattern.resize(std::min<size_t>(pattern.size(), kTiltedCells));
   kept.insert(kept.end(), pattern.begin(), pattern.end());
@@ -132,20 +137,23 @@ ViewFeatures DrawViewFeatures(const RealtimeModel& model, const CutOut& view) {
   features.silhouette = TraceSilhouette(view.mask);
   const Sprite sprite(view);
   const auto draw = [&](const Sight& sight, int cells_long, int tilt) {
-    Pattern pattern = DrawCells(sight, sprite, features.silhouette, cells_long, tilt);
+    Cells pattern = DrawCells(sight, sprite, features.silhouette, cells_long, tilt);
     CompareWithModel(model, pattern);
     return pattern;
   };
   const Sight color{kCellPixels, [&](const cv::Mat& bgr) { return model.See(bgr); }};
   const Sight gray{kCellPixels, [&](const cv::Mat& bgr) { return model.See(WithoutColor(bgr)); }};
-  features.coarse = draw(color, kCoarseCells, 0);
+  features.coarse = Pattern(draw(color, kCoarseCells, 0));
   features.chance = model.negatives().ChanceOfWhole(features.coarse);
-  features.fine = draw(color, kFineCells, 0);
-  for (int tilt = 1; tilt < kTilts; ++tilt)
-    AddMostTelling(draw(color, kCoarseCells, tilt), features.tilted);
-  features.gray = draw(gray, kCoarseCells, 0);
+  features.fine = Pattern(draw(color, kFineCells, 0));
+  Cells tilted;
+  for (int tilt = 1; tilt < kTilts; ++tilt) AddMostTelling(draw(color, kCoarseCells, tilt), tilted);
+  features.tilted = Pattern(std::move(tilted));
+  features.gray = Pattern(draw(gray, kCoarseCells, 0));
+  Cells gray_tilted;
   for (const int tilt : {1, kTilts - 1})
-    AddMostTelling(draw(gray, kCoarseCells, tilt), features.gray_tilted);
+    AddMostTelling(draw(gray, kCoarseCells, tilt), gray_tilted);
+  features.gray_tilted = Pattern(std::move(gray_tilted));
   DrawForIt(model, sprite, features);
   return features;
 }

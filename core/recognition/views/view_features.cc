@@ -2,7 +2,7 @@
 
 namespace ventral {
 
-std::vector<const Cell*> CellsOf(const Pattern& pattern) {
+std::vector<const Cell*> CellsOf(std::span<const StoredCell> pattern) {
   std::vector<const Cell*> cells;
   cells.reserve(pattern.size());
   for (const StoredCell& stored : pattern) cells.push_back(&stored.cell);

@@ -5,6 +5,7 @@
 #include <opencv2/core/types.hpp>
 #include <vector>
 
+#include "core/base/shared_array.h"
 #include "core/cortex/cell.h"
 #include "core/recognition/views/silhouette.h"
 
@@ -34,23 +35,25 @@ struct StoredCell {
 };
 
 // A view's cells at one scale, on the object only.
-using Pattern = std::vector<StoredCell>;
+using Pattern = SharedArray<StoredCell>;
 
-std::vector<const Cell*> CellsOf(const Pattern& pattern);
+std::vector<const Cell*> CellsOf(std::span<const StoredCell> pattern);
 
 struct ViewFeatures {
   Silhouette silhouette;
   float chance = 0;  // How well the coarse pattern as a whole fits the negatives, at best.
   Pattern coarse;
   Pattern fine;
-  Pattern tilted;  // The most telling coarse cells at each tilt but 0.
+  // The most telling coarse cells at each tilt but 0. Only the search reads tilted cells, so a view
+  // has none once a Segment holds them.
+  Pattern tilted;
   // `coarse` without color, and the same at the first tilt either way, for frames that have none.
   Pattern gray;
   Pattern gray_tilted;
   // IT's cells, on the coarse grid. Each has the chance of the whole: its best fits in the
   // negatives.
   Pattern it;
-  std::vector<Cell> it_tails;
+  SharedArray<Cell> it_tails;
 
   std::vector<float> signature;  // The `paper` preset has this in place of all the above.
 

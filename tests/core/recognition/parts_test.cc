@@ -8,6 +8,7 @@
 #include "core/learning/synthesis/solid.h"
 #include "core/recognition/index.h"
 #include "core/recognition/index/cell_index.h"
+#include "core/recognition/presets/realtime_index.h"
 #include "core/recognition/verify/alignment.h"
 #include "core/recognition/verify/evidence.h"
 #include "core/recognition/views/backdrop.h"
@@ -61,20 +62,25 @@ TEST(Alignment, AtLeastHalvesAnErrorInPlaceSizeAndTilt) {
 
 TEST(CellIndex, UsuallyFindsTheNeighborThatBruteForceFinds) {
   const RealtimeModel& model = *ShippedModel();
-  Pattern stored;
-  Pattern asked;
+  std::vector<StoredCell> stored;
+  std::vector<StoredCell> asked;
   for (int solid = 0; solid < 8; ++solid) {
-    for (Pattern* cells : {&stored, &asked}) {
+    for (auto* cells : {&stored, &asked}) {
       const CutOut view = Solid(solid).Render(cells == &stored ? 0 : 5, 200);
       std::ranges::copy(model.Describe(view).fine, std::back_inserter(*cells));
     }
   }
   for (StoredCell& cell : stored) cell.on_outline = 0;  // Which the index favors a little.
-  // Many copies make the lists long, so that they are read by subword.
+  // Many copies make the lists long, so that they are read by subword, and divided further.
   for (const int copies : {1, 200}) {
-    const CellIndex index(model.vocabulary(), 0, [&](const CellIndex::File& file) {
-      for (size_t i = 0; i < stored.size() * copies; ++i) file(stored[i / copies], 0);
-    });
+    std::vector<StoredCell> copied;
+    for (const StoredCell& cell : stored) copied.insert(copied.end(), copies, cell);
+    ViewFeatures features;
+    features.fine = Pattern(std::move(copied));
+    const auto object =
+        std::make_shared<const KnownObject>("", std::vector{KnownView(1, {}, features)});
+    const RealtimeIndex whole(ShippedModel(), {{object}});
+    const CellIndex& index = whole.fine();
     const std::vector<Neighbors> found = index.Search(CellsOf(asked), 3);
     size_t agreed = 0;
     for (size_t q = 0; q < asked.size(); ++q) {
