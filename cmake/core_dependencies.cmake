@@ -7,7 +7,7 @@ find_package(OpenSSL REQUIRED)
 pkg_check_modules(Postgres REQUIRED IMPORTED_TARGET libpq)
 pkg_check_modules(Unicode REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(Stills REQUIRED IMPORTED_TARGET
-  lcms2 libexif libheif libjpeg libpng libtiff-4 libwebpdemux)
+  lcms2 libexif libheif libjpeg libpng libtiff-4 libwebp libwebpdemux)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 # Highway leaves out its VNNI target unless asked. On Arm it is held to NEON: the kernels keep
 # vectors in arrays, which SVE's cannot be.

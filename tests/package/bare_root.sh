@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tries what is shipped on systems that have nothing else. Too slow for CI; run it before a release,
 # as root, after ./run demo and ./run package. It needs debootstrap, and buildah for the image.
-# usage: bare_root.sh WORK_FOLDER (deb | python | examples | image | clone)...
+# usage: bare_root.sh WORK_FOLDER (deb | python | examples | image | clone | debian13 | arm)...
 set -euo pipefail
 SOURCE=$(realpath "$(dirname "$0")/../..")
 WORK=$(realpath -m "$1")
@@ -10,16 +10,24 @@ readonly SOURCE WORK CLIPS=$SOURCE/build/demo
 # Runs a script in a copy of the bare root, with mounts that end with it.
 in_bare_root() {
   local root=$WORK/$1
-  mkdir "$root/clips" && cp "$CLIPS"/*.{enroll,unseen}.mp4 "$root/clips"
+  mkdir -p "$root/clips" && cp "$CLIPS"/*.{enroll,unseen}.mp4 "$root/clips"
   # shellcheck disable=SC2016 # The inner shell expands these.
   unshare --mount --pid --fork sh -ec 'mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"
     mount --rbind /sys "$0/sys"; exec chroot "$0" env HOME=/root PATH=/usr/sbin:/usr/bin \
       bash -ec "$1"' "$root" "$2"
 }
 
+# copy_base NAME [RELEASE]. A root that is there is used again, with what it has built.
 copy_base() {
-  [[ -d $WORK/base ]] || debootstrap --variant=minbase bookworm "$WORK/base"
-  cp -aT "$WORK/base" "$WORK/$1"
+  local release=${2:-bookworm}
+  [[ ! -d $WORK/$1 ]] || return 0
+  [[ -d $WORK/$release ]] || debootstrap --variant=minbase "$release" "$WORK/$release"
+  cp -aT "$WORK/$release" "$WORK/$1"
+}
+
+copy_source() {
+  mkdir -p "$WORK/$1/source"
+  git -C "$SOURCE" ls-files | tar -C "$SOURCE" -cT - | tar -xC "$WORK/$1/source"
 }
 
 # Says in how many unseen frames each object is found, given a server that is starting.
@@ -58,10 +66,27 @@ image() {
 }
 
 clone() {
-  copy_base clone
-  git clone --quiet "$SOURCE" "$WORK/clone/source"
-  in_bare_root clone 'apt-get update -qq; apt-get install -y -qq git >/dev/null
-    cd /source; ./run demo; ./run test'
+  copy_base "${1:-clone}" "${2:-}"
+  copy_source "${1:-clone}"
+  in_bare_root "${1:-clone}" 'cd /source; export CI=true; ./run demo; ./run test'
+}
+
+debian13() { clone debian13 trixie; }
+
+# Cross-builds, and emulates a processor with the dot-product instruction and one without.
+arm() {
+  local libraries
+  libraries=$(sed -n '/^readonly BUILD_PACKAGES/,/^)/p' "$SOURCE/run" | grep -o '[^ ]*-dev\b' |
+    sed 's/$/:arm64/' | xargs)
+  copy_base arm
+  copy_source arm
+  mkdir -p "$WORK/arm/source/build/tools"
+  cp -rL "$SOURCE/build/tools/dinov2-small" "$WORK/arm/source/build/tools"
+  in_bare_root arm "dpkg --add-architecture arm64; apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $libraries \
+      crossbuild-essential-arm64 cmake ninja-build pkgconf{,:arm64} protobuf-compiler{,-grpc} \
+      qemu-user >/dev/null
+    /source/tests/package/arm.sh"
 }
 
 with_server() (

@@ -68,8 +68,10 @@ struct Dot {
 #if HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
 struct OptionalDot {
   static HWY_INLINE Ints Add(Ints sum, Ints a, Ints b) {
-#if HWY_ARCH_ARM_A64
-    asm(".arch_extension dotprod\n sdot %0.4s, %1.16b, %2.16b"
+#if HWY_ARCH_ARM_A64 && defined(__ARM_FEATURE_DOTPROD)
+    sum.raw = vdotq_s32(sum.raw, vreinterpretq_s8_s32(a.raw), vreinterpretq_s8_s32(b.raw));
+#elif HWY_ARCH_ARM_A64
+    asm(".arch armv8.2-a+dotprod\n sdot %0.4s, %1.16b, %2.16b"
         : "+w"(sum.raw)
         : "w"(a.raw), "w"(b.raw));
 #else

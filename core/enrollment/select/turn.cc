@@ -26,7 +26,7 @@ class Timeline {
     const auto time_of = [&](const Candidate& one) {
       return cvRound((one.view.frame - first) / step);
     };
-    rows_.assign(time_of(candidates.back()) + 1, -1);
+    rows_ = std::vector(std::max(0, time_of(candidates.back())) + 1, -1);
     for (int i = 0; i < distances_.rows; ++i) rows_[time_of(candidates[i])] = i;
   }
 

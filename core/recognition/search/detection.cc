@@ -20,6 +20,7 @@ constexpr float kPartOf = 0.4F;      // Two copies of an object hide less of eac
 struct Contender {
   const Match* match;
   double odds;
+  double covered = 0;  // The share of its outline that winners lie on.
 };
 
 // How much of each match's outline lies in the other's.
@@ -32,7 +33,8 @@ std::array<double, 2> Containment(const Match& a, const Match& b) {
   return {shared / cv::contourArea(first), shared / cv::contourArea(second)};
 }
 
-// A weaker match that lies on the winner is more often a part of it than a thing in front of it.
+// A weaker match that lies on the winners is more often made of their parts than a thing in front
+// of them.
 void ExplainAway(const Match& winner, double share, std::vector<Contender>& contenders) {
   constexpr double kMostlyCovered = 0.6;
   constexpr double kInFrontOdds = 0.1;
@@ -41,8 +43,10 @@ void ExplainAway(const Match& winner, double share, std::vector<Contender>& cont
     // Another face of the winner lies beside its outline.
     const bool another_face = match.object == winner.object &&
                               (match.box & winner.box).area() > kMostlyCovered * match.box.area();
-    if (another_face || Containment(match, winner)[0] > kMostlyCovered)
-      other.odds *= std::lerp(1, kInFrontOdds, share);
+    const double covered = Containment(match, winner)[0];
+    const bool on_winners = covered > 0 && other.covered + covered > kMostlyCovered;
+    other.covered += covered * share;
+    if (another_face || on_winners) other.odds *= std::lerp(1, kInFrontOdds, share);
   }
   std::ranges::stable_sort(contenders, std::greater(), &Contender::odds);
 }

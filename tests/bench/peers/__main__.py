@@ -1,9 +1,13 @@
 """Measures another method on the sets that Ventral is measured on."""
 
 import argparse
+import statistics
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
+
+from cv2.typing import MatLike
 
 import protocols
 from peers import dense, networks, scenes, sift
@@ -44,6 +48,21 @@ def detectors(peer: str, enrolled: list[Sample], data: Path) -> Iterator[tuple[s
         yield "cut out", dense.Matcher(enrolled, data).detect
 
 
+class Timed:
+    def __init__(self, detect: scenes.Detect) -> None:
+        self._detect = detect
+        self._seconds: list[float] = []
+
+    def __call__(self, frame: MatLike) -> list[scenes.Found]:
+        start = time.perf_counter()
+        found = self._detect(frame)
+        self._seconds.append(time.perf_counter() - start)
+        return found
+
+    def milliseconds(self) -> float:
+        return 1000 * statistics.mean(self._seconds)
+
+
 def show(title: str, figures: dict[str, float]) -> None:
     values = ", ".join(f"{name} {value:.4g}" for name, value in figures.items())
     print(f"{title}: {values}", flush=True)
@@ -68,12 +87,13 @@ def main() -> None:
                     show(f"{title}, {len(tests)} tests", top_1(enrolled, tests))
                     continue
                 for variant, detect in detectors(arguments.peer, enrolled, arguments.data):
+                    timed = Timed(detect)
                     figures = (
-                        scenes.measure_labels(detect, tests)
+                        scenes.measure_labels(timed, tests)
                         if name == "covers"
-                        else scenes.measure_boxes(detect, arguments.data / name / "truth.json")
+                        else scenes.measure_boxes(timed, arguments.data / name / "truth.json")
                     )
-                    show(f"{title}, {variant}", figures)
+                    show(f"{title}, {variant}", figures | {"ms a frame": timed.milliseconds()})
 
 
 if __name__ == "__main__":

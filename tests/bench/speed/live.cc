@@ -8,8 +8,6 @@
 #include <thread>
 
 #include "client/client.h"
-#include "core/media/image.h"
-#include "core/media/video/video_writer.h"
 #include "proto/cpp/timestamp.h"
 #include "tests/support/scenes.h"
 #include "tests/support/servers/postgres_server.h"
@@ -23,9 +21,7 @@ using WallClock = std::chrono::system_clock;
 using Seconds = std::chrono::duration<double>;
 
 constexpr int kFloodSeconds = 60;
-constexpr int kShareSeconds = 10;
-constexpr int kCameras = 4;
-constexpr int kCameraRate = 15;
+constexpr int kCameraSeconds = 10;
 
 void MeasureFlood(const Workload& workload, double rate) {
   const ServerProcess server(workload.Gallery(kUsualObjects));
@@ -61,21 +57,21 @@ void MeasureFlood(const Workload& workload, double rate) {
       ages[ages.size() * 99 / 100], ages.back(), megabytes);
 }
 
-void MeasureShares(const Workload& workload, const ScratchFolder& scratch, int threads) {
-  std::vector<std::string> flags = {"--threads", std::to_string(threads)};
-  for (int i = 0; i < kCameras; ++i)
-    flags.push_back(fmt::format("--camera={}={}", i, scratch / "camera.mp4"));
+void MeasureCameras(const Workload& workload, int cameras) {
+  std::vector<std::string> flags = {"--threads", "2"};
+  for (int i = 0; i < cameras; ++i)
+    flags.push_back(fmt::format("--camera={}={}", i, workload.StillCamera(i).string()));
   const ServerProcess server(workload.Gallery(kUsualObjects), flags);
   const Client client(server.address());
+  std::this_thread::sleep_for(Seconds(2));  // Each starts with a full search.
   const auto before = client.ListCameras().cameras();
-  std::this_thread::sleep_for(Seconds(kShareSeconds));
+  std::this_thread::sleep_for(Seconds(kCameraSeconds));
   const auto after = client.ListCameras().cameras();
-  fmt::print("{} cameras at {} frames/s on {} thread(s), frames/s searched:", kCameras, kCameraRate,
-             threads);
-  for (int i = 0; i < kCameras; ++i)
-    fmt::print(" {:.1f}",
-               1.0 * (after[i].frames_searched() - before[i].frames_searched()) / kShareSeconds);
-  fmt::print("\n");
+  std::vector<double> rates(cameras);
+  for (int i = 0; i < cameras; ++i)
+    rates[i] = 1.0 * (after[i].frames_searched() - before[i].frames_searched()) / kCameraSeconds;
+  fmt::print("| {} | {:.1f} | {:.1f} | {} |\n", cameras, cv::mean(rates)[0],
+             std::ranges::min(rates), server.Megabytes("VmHWM"));
 }
 
 void MeasureRecovery(const Workload& workload, const ScratchFolder& scratch) {
@@ -138,13 +134,10 @@ void MeasureReplicas(const Workload& workload) {
 
 void MeasureLive(const Workload& workload, double capacity) {
   MeasureFlood(workload, 5 * capacity);
-  const ScratchFolder scratch;
-  VideoWriter video(scratch / "camera.mp4", DecodeImage(workload.frames()[0]).bgr.size(),
-                    kCameraRate);
-  for (int i = 0; i < 4 * kCameraRate; ++i) video.Write(DecodeImage(workload.frames()[i]).bgr);
-  video.Finish();
-  for (const int threads : {2, 1}) MeasureShares(workload, scratch, threads);
-  MeasureRecovery(workload, scratch);
+  fmt::print(
+      "\n| cameras | frames/s searched, mean | least | peak MB |\n| --- | --- | --- | --- |\n");
+  for (const int cameras : {16, 24, 32, 40}) MeasureCameras(workload, cameras);
+  MeasureRecovery(workload, ScratchFolder());
   MeasureReplicas(workload);
 }
 

@@ -9,6 +9,7 @@
 #include "core/base/files.h"
 #include "core/media/image.h"
 #include "core/media/input.h"
+#include "core/media/video/video_writer.h"
 #include "core/recognition/views/known_object.h"
 #include "tests/support/process.h"
 #include "tests/support/scenes.h"
@@ -17,6 +18,7 @@ namespace ventral::testing {
 namespace {
 
 constexpr int kViews = 36;  // What an enrollment keeps by default.
+constexpr int kFewViews = 8;
 constexpr int kPeerViews = 18;
 constexpr int kGeneratedFrames = 300;
 constexpr int kSolidsInFrames = 50;
@@ -68,7 +70,8 @@ std::string Workload::Gallery(int objects) const {
     const int present = std::ssize(gallery->List().objects);
     const int first = objects > kUsualObjects ? kUsualObjects : 0;
     tbb::parallel_for(first, first + objects - present, [&](int solid) {
-      Addition addition = TurnOfSolid(fmt::format("solid-{}", solid), solid, kViews);
+      Addition addition = TurnOfSolid(fmt::format("solid-{}", solid), solid,
+                                      objects == kMostObjects ? kFewViews : kViews);
       addition.model_hash = ShippedModel()->hash();
       for (auto& view : addition.views)
         view.features = DescribeView(*ShippedModel(), DecodeView(view.stored));
@@ -101,6 +104,30 @@ std::vector<std::string> Workload::CloseUps() {
 std::filesystem::path Workload::TenSecondVideo() const {
   std::filesystem::path path = folder_ / "turn.mp4";
   if (!std::filesystem::exists(path)) WriteTurnVideo(path, kManyObjects, 300, kFrameSize);
+  return path;
+}
+
+std::filesystem::path Workload::StillCamera(int number) const {
+  constexpr int kFrames = 6 * kCameraRate;
+  constexpr double kNoiseLevels = 2;
+  std::filesystem::path path = folder_ / fmt::format("camera-{}.mp4", number);
+  if (std::filesystem::exists(path)) return path;
+  const cv::Mat room = DecodeImage(frames_.at(number)).bgr;
+  const cv::Mat passing = DecodeImage(frames_.at(frames_.size() - 1 - number)).bgr;
+  const cv::Size tenth(202, 152);
+  const cv::Size spare = kFrameSize - tenth;
+  cv::RNG random(number + 1);
+  const cv::Point window(random(spare.width), random(spare.height));
+  cv::Mat noise(kFrameSize, CV_16SC3);
+  VideoWriter video(path, kFrameSize, kCameraRate);
+  for (int i = 0; i < kFrames; ++i) {
+    cv::Mat frame = room.clone();
+    passing({cv::Point(spare) * i / kFrames, tenth}).copyTo(frame({window, tenth}));
+    random.fill(noise, cv::RNG::NORMAL, 0, kNoiseLevels);
+    cv::add(frame, noise, frame, cv::noArray(), CV_8U);
+    video.Write(frame);
+  }
+  video.Finish();
   return path;
 }
 

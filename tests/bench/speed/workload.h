@@ -10,6 +10,8 @@ namespace ventral::testing {
 
 inline constexpr int kUsualObjects = 100;
 inline constexpr int kManyObjects = 1000;
+inline constexpr int kMostObjects = 10'000;  // Those beyond the usual have few views.
+inline constexpr int kCameraRate = 15;
 
 // What the benchmark runs on. Galleries take minutes to make, so they are kept in `folder`.
 class Workload {
@@ -31,6 +33,9 @@ class Workload {
   [[nodiscard]] static std::vector<std::string> CloseUps();
 
   [[nodiscard]] std::filesystem::path TenSecondVideo() const;
+
+  // 640 x 480 at kCameraRate: one of the frames, with noise, in a tenth of which another one pans.
+  [[nodiscard]] std::filesystem::path StillCamera(int number) const;
 
  private:
   void WriteForPeers() const;

@@ -45,5 +45,20 @@ RC_GTEST_PROP(CellSearch, EveryInstructionSetAgreesWithPlainDotProducts, (uint32
   });
 }
 
+RC_GTEST_PROP(CellSearch, ARetiredLaneIsNeverFound, (uint32_t seed, uint16_t retired)) {
+  cv::RNG random(seed);
+  const std::vector<Cell> stored = RandomCells(kBlockCells, random);
+  const std::vector<CellBlock> blocks = PackCells(stored);
+  const Cell* query = stored.data();
+  testing::ForEveryTarget([&] {
+    Neighbors found;
+    FindNeighbors({&query, 1}, {blocks, 0, &retired}, std::array{&found});
+    for (int lane = 0; lane < kBlockCells; ++lane) {
+      const bool skipped = (retired >> lane & 1) != 0;
+      RC_ASSERT(found.similarities[lane] == (skipped ? kNoCell : PlainDot(*query, stored[lane])));
+    }
+  });
+}
+
 }  // namespace
 }  // namespace ventral
