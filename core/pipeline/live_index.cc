@@ -20,6 +20,7 @@ constexpr std::chrono::milliseconds kPollInterval(100);
 LiveIndex::LiveIndex(Gallery& gallery, std::shared_ptr<const Model> model, Observer observer)
     : gallery_(gallery), model_(std::move(model)), observer_(std::move(observer)) {
   Publish(LoadIndex(gallery_, model_));
+  malloc_trim(0);
   poller_ = std::jthread([this](const std::stop_token& stop) { Poll(stop); });
 }
 

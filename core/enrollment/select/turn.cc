@@ -26,7 +26,7 @@ class Timeline {
     const auto time_of = [&](const Candidate& one) {
       return cvRound((one.view.frame - first) / step);
     };
-    rows_ = std::vector(std::max(0, time_of(candidates.back())) + 1, -1);
+    rows_.assign(time_of(candidates.back()) + 1, -1);
     for (int i = 0; i < distances_.rows; ++i) rows_[time_of(candidates[i])] = i;
   }
 
@@ -86,6 +86,7 @@ float BestReversal(const Timeline& timeline, int period) {
 std::optional<double> FindTurnPeriod(const std::vector<Candidate>& candidates, double step) {
   if (std::ssize(candidates) <= kMinTurnSamples || !StaysInPlace(candidates)) return std::nullopt;
   const Timeline timeline(candidates, step);
+  if (timeline.length() <= kMinTurnSamples) return std::nullopt;
 
   // The mismatch at each lag, or none where the appearance has not yet gone away and come back.
   std::vector<float> returns(timeline.length(), kNoMatch);

@@ -17,7 +17,8 @@ namespace ventral {
 namespace {
 
 constexpr size_t kAlignment = 64;  // Of each array: a cache line.
-const size_t kWriteBytes = getenv("WB") ? atoi(getenv("WB")) << 10 : 2 << 20;
+// Linux caches a file in the pieces that it was written in, and maps each piece whole.
+constexpr size_t kWriteBytes = 64 << 10;
 
 struct Trailer {
   uint64_t arrays;
@@ -51,6 +52,12 @@ std::span<const char> ArrayFile::BytesOf(size_t number) const {
   const auto [offset, bytes] = extents_[number];
   if (offset % kAlignment != 0 || offset > size_ || bytes > size_ - offset) RefuseArrayFile();
   return {mapping_.get() + offset, bytes};
+}
+
+void ArrayFile::ExpectFewReadsBefore(size_t number) const {
+  void* start = const_cast<char*>(mapping_.get());
+  const size_t bytes = BytesOf(number).data() - mapping_.get();
+  madvise(start, bytes, MADV_RANDOM);
 }
 
 void ArrayFile::Release() const {

@@ -31,6 +31,10 @@ class ArrayFile {
     return {{reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)}, mapping_};
   }
 
+  // Says that of the arrays before this one only small parts are read, so that only those are
+  // brought into memory.
+  void ExpectFewReadsBefore(size_t number) const;
+
   // Gives back the memory that reading took. The arrays stay valid, and are read again as needed.
   void Release() const;
 

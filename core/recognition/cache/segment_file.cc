@@ -48,6 +48,8 @@ class ArrayReader {
     return file_.Array<T>(next_++);
   }
 
+  [[nodiscard]] size_t next() const { return next_; }
+
   // Each view's count, and then all their items.
   template <typename Get>
   void Distribute(const Get& get, std::vector<KnownView>& views) {
@@ -150,6 +152,7 @@ KnownObjects ReadSegment(const RealtimeModel& model, std::unique_ptr<const Array
   ArrayReader reader(*file);
   const SharedArray records = reader.Next<ObjectRecord>();
   std::vector<KnownView> views = ReadViews(reader);
+  file->ExpectFewReadsBefore(reader.next());
   const auto segment =
       std::make_shared<Segment>(Segment{{}, views.size(), std::move(file), std::move(path)});
   for (CellTable& table : segment->tables) {

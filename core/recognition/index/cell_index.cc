@@ -2,19 +2,29 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 #include <utility>
 
+#include "core/base/numeric/buckets.h"
 #include "core/base/numeric/parallel_for.h"
 
 namespace ventral {
 namespace {
 
 // More finds slender objects a little more often, and costs time.
-const int kBlocksPerProbe = getenv("BUD") ? atoi(getenv("BUD")) : 28;
+constexpr int kBlocksPerProbe = 28;
 // Of those, for a small table among large ones. Reading less would cost more than it saves.
 constexpr int kLeastBlocks = 4;
+
+// In a large index few queries share a run, and each comes from memory. So there a search makes
+// only this share of its probes, and reads this share of their blocks.
+float Effort(size_t blocks) {
+  constexpr float kSharedBlocks = 200'000;  // About 1,300 objects of 36 views.
+  constexpr float kPower = 0.25F;
+  return std::clamp(std::pow(kSharedBlocks / blocks, kPower), 0.6F, 1.0F);
+}
+
+constexpr auto kNodeOf = [](const std::pair<int, int>& read) { return read.first; };
 
 using Ranks = std::array<uint8_t, kBlockCells>;
 
@@ -83,24 +93,30 @@ void CellIndex::Add(CellTable table, uint32_t first_view, const std::vector<bool
   }
   size_t blocks = 1;
   for (const Part& each : parts_) blocks += each.table.blocks.size();
+  effort_ = Effort(blocks);
   for (Part& each : parts_) {
     each.budget = std::max<int>(
-        kLeastBlocks, std::lround(1.0 * kBlocksPerProbe * each.table.blocks.size() / blocks));
+        kLeastBlocks, std::lround(effort_ * kBlocksPerProbe * each.table.blocks.size() / blocks));
   }
 }
 
 std::vector<CellIndex::Read> CellIndex::ChooseRuns(std::span<const Cell* const> queries,
                                                    int probes) const {
   const std::vector<Neighbors> words = SearchAll(queries, vocabulary_->words);
-  std::vector<Read> reads;
-  reads.reserve(queries.size() * probes);
+  std::vector<Read> probed;
+  probed.reserve(queries.size() * probes);
   for (int query = 0; query < std::ssize(queries); ++query) {
     const Ranks lanes = words[query].RankLanes();
-    for (const int lane : std::span(lanes).first(probes)) {
-      const int word = words[query].Id(lane);
-      Descent descent(*vocabulary_, queries[query], query, word, reads);
-      for (const Part& part : parts_) descent.Visit(part, word, part.budget);
-    }
+    for (const int lane : std::span(lanes).first(probes))
+      probed.emplace_back(words[query].Id(lane), query);
+  }
+  // Word by word, so that each one's nodes and centers come from memory once.
+  const Buckets<Read> by_word(probed, vocabulary_->subwords.size(), kNodeOf);
+  std::vector<Read> reads;
+  reads.reserve(2 * probed.size());
+  for (const auto& [word, query] : by_word.all()) {
+    Descent descent(*vocabulary_, queries[query], query, word, reads);
+    for (const Part& part : parts_) descent.Visit(part, word, part.budget);
   }
   return reads;
 }
@@ -120,6 +136,7 @@ std::vector<Neighbors> CellIndex::ReadRuns(std::span<const Cell* const> queries,
   std::vector<Neighbors> neighbors(queries.size());
   std::vector<const Cell*> readers;
   std::vector<Neighbors*> targets;
+  Run run = reads.empty() ? Run() : RunOf(reads[0].first);
   for (auto read = reads.begin(); read != reads.end();) {
     const int node = read->first;
     readers.clear();
@@ -129,8 +146,9 @@ std::vector<Neighbors> CellIndex::ReadRuns(std::span<const Cell* const> queries,
       targets.push_back(&neighbors[read->second]);
       __builtin_prefetch(targets.back());
     }
-    FindNeighbors(readers, RunOf(node), targets,
-                  RunOf(read == reads.end() ? node : read->first).blocks);
+    const Run next = read == reads.end() ? Run() : RunOf(read->first);
+    FindNeighbors(readers, run, targets, next.blocks);
+    run = next;
   }
   return neighbors;
 }
@@ -140,24 +158,15 @@ std::vector<Neighbors> CellIndex::Search(std::span<const Cell* const> queries, i
   std::vector<std::vector<Read>> chosen(parts);
   ParallelFor(parts, [&](size_t i) {
     const std::span own = PartOf(queries, i, parts);
-    chosen[i] = ChooseRuns(own, probes);
+    chosen[i] = ChooseRuns(own, static_cast<int>(std::ceil(effort_ * probes)));
     for (auto& [node, query] : chosen[i]) query += own.data() - queries.data();
   });
 
-  std::vector<int> starts(nodes_ + 1);
-  for (const auto& part : chosen) {
-    for (const auto& [node, query] : part) ++starts[node + 1];
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<Read> reads(starts.back());
-  for (const auto& part : chosen) {
-    for (const Read& read : part) reads[starts[read.first]++] = read;
-  }
-
+  for (size_t i = 1; i < parts; ++i) std::ranges::copy(chosen[i], std::back_inserter(chosen[0]));
+  const Buckets<Read> reads(chosen[0], nodes_, kNodeOf);
   std::vector<std::vector<Neighbors>> found(parts);
-  ParallelFor(parts, [&](size_t i) {
-    found[i] = ReadRuns(queries, PartOf(std::span<const Read>(reads), i, parts));
-  });
+  ParallelFor(parts,
+              [&](size_t i) { found[i] = ReadRuns(queries, PartOf(reads.all(), i, parts)); });
   for (size_t i = 1; i < parts; ++i) {
     for (size_t query = 0; query < queries.size(); ++query) found[0][query].Merge(found[i][query]);
   }

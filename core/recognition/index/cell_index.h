@@ -67,6 +67,7 @@ class CellIndex {
   std::vector<Part> parts_;
   std::vector<Page> pages_;
   int nodes_ = 0;
+  float effort_ = 1;
 };
 
 }  // namespace ventral

@@ -1,8 +1,8 @@
 #include "core/recognition/index/cell_table.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/base/numeric/buckets.h"
 #include "core/model/weights.h"
 #include "core/recognition/index/clusters.h"
 #include "core/recognition/index/huge_pages.h"
@@ -13,9 +13,8 @@ namespace {
 
 using Node = CellTable::Node;
 
-const size_t kLeafCells =
-    (getenv("LEAF") ? atoi(getenv("LEAF")) : 32) * kBlockCells;  // A longer cluster is divided.
-constexpr size_t kSampledCells = 512;  // From which its parts' centers are found.
+constexpr size_t kLeafCells = size_t{28} * kBlockCells;  // A longer cluster is divided.
+constexpr size_t kSampledCells = 512;                    // From which its parts' centers are found.
 constexpr int kRounds = 3;
 constexpr int kMostLevels = 2;  // Below a subword. Cells that are all alike never part.
 
@@ -43,20 +42,15 @@ class TreeBuilder {
     std::ranges::transform(filed, cells.begin(), &FiledCell::cell);
     const std::vector<Cell> own_centers = FindCenters(cells);
     const std::vector<int> nearest = NearestCenters(cells, own_centers);
-    std::array<int, kBlockCells + 1> starts{};
-    for (const int child : nearest) ++starts[child + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::array next = starts;
-    const std::vector<FiledCell> unsorted(filed.begin(), filed.end());
-    for (size_t i = 0; i < unsorted.size(); ++i) filed[next[nearest[i]]++] = unsorted[i];
+    const Buckets<FiledCell> parts(
+        filed, kBlockCells, [&](const FiledCell& one) { return nearest[&one - filed.data()]; });
+    std::ranges::copy(parts.all(), filed.begin());
 
     const int children = nodes[node].children = std::ssize(nodes);
     nodes.resize(nodes.size() + kBlockCells);
     centers.push_back(PackCells(own_centers)[0]);
-    for (int child = 0; child < kBlockCells; ++child) {
-      Fill(children + child, first + starts[child],
-           filed.subspan(starts[child], starts[child + 1] - starts[child]), level + 1);
-    }
+    for (int child = 0, start = 0; child < kBlockCells; start += std::ssize(parts[child++]))
+      Fill(children + child, first + start, filed.subspan(start, parts[child].size()), level + 1);
   }
 
   std::vector<Node> nodes;

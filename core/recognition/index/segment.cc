@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 
+#include "core/base/numeric/buckets.h"
 #include "core/recognition/index/huge_pages.h"
 #include "core/recognition/presets/realtime_model.h"
 #include "core/recognition/views/known_object.h"
@@ -10,65 +11,80 @@
 namespace ventral {
 namespace {
 
-// Past this many views, neighbors repeat each other, and each files only every second fine cell.
-constexpr size_t kDenseViews = 32;
+// Past so many views, neighbors repeat each other. The search then leaves out a cell that is much
+// like the last one filed at its position, and the ranking every second cell.
+constexpr size_t kDenseViewsForSearch = 16;
+constexpr size_t kDenseViewsForRanking = 32;
 
-void ForEachCellToFile(const KnownObject& object, size_t view, Table table, const auto& file) {
-  const ViewFeatures& features = object.views[view].features;
-  if (table == kFineTable) {
-    const bool dense = object.views.size() > kDenseViews;
-    for (const StoredCell& stored : features.fine) {
-      if (!dense || (view + stored.x + stored.y) % 2 == 0) file(stored);
-    }
-    return;
+bool IsRepeated(const Cell a, const Cell b) {
+  constexpr float kAlike = 0.87F;  // A cosine, for cells of one length.
+  int product = 0;
+  int squares = 0;
+  for (int i = 0; i < kCellNumbers; ++i) {
+    product += a[i] * b[i];
+    squares += a[i] * a[i] + b[i] * b[i];
   }
-  const bool gray = table == kGrayTable;
-  for (const StoredCell& stored : gray ? features.gray : features.coarse) file(stored);
-  for (const StoredCell& stored : gray ? features.gray_tilted : features.tilted) file(stored);
+  return 2 * product > kAlike * squares;
 }
 
-// The cells of the objects that are in no segment yet, sorted by subword.
-class LooseCells {
- public:
-  LooseCells(const RealtimeModel& model, const KnownObjects& objects, Table table)
-      : outline_bonus_(model.thresholds().outline_bonus),
-        starts_(model.weights().subwords.size() + 1) {
-    const size_t subwords = starts_.size() - 1;
-    const auto for_each = [&](const auto& take) {
-      uint32_t number = 0;
-      for (const auto& object : objects) {
-        for (size_t view = 0; view < object->views.size(); ++view, ++number) {
-          if (object->segment) continue;
-          ForEachCellToFile(*object, view, table,
-                            [&](const StoredCell& stored) { take(stored, number); });
-        }
-      }
-    };
-    for_each([&](const StoredCell& stored, uint32_t) { ++starts_[stored.subword % subwords + 1]; });
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    cells_.resize(starts_.back());
-    std::vector<int> next = starts_;
-    for_each([&](const StoredCell& stored, uint32_t view) {
-      cells_[next[stored.subword % subwords]++] = {&stored, view};
-    });
-  }
-
-  void operator()(int subword, std::vector<FiledCell>& cells) const {
-    constexpr size_t kAhead = 8;
-    for (int i = starts_[subword]; i < starts_[subword + 1]; ++i) {
-      __builtin_prefetch(cells_[std::min(i + kAhead, cells_.size() - 1)].first);
-      const auto& [stored, view] = cells_[i];
-      cells.push_back({stored->cell,
-                       stored->chance - (stored->on_outline != 0 ? outline_bonus_ : 0),
-                       {view, stored->x, stored->y, stored->tilt}});
+// These call file(cell, view) for the cells of an object that a table holds.
+void ChooseForRanking(const KnownObject& object, const auto& file) {
+  const bool dense = object.views.size() > kDenseViewsForRanking;
+  for (size_t view = 0; view < object.views.size(); ++view) {
+    for (const StoredCell& stored : object.views[view].features.fine) {
+      if (!dense || (view + stored.x + stored.y) % 2 == 0) file(stored, view);
     }
   }
+}
 
- private:
-  int outline_bonus_;
-  std::vector<int> starts_;
-  std::vector<std::pair<const StoredCell*, uint32_t>> cells_;
-};
+void ChooseForSearch(const KnownObject& object, bool gray, const auto& file) {
+  constexpr unsigned kSide = 2 * kCoarseCells;  // More than a pattern's, at any tilt.
+  const bool dense = object.views.size() > kDenseViewsForSearch;
+  std::array<const Cell*, size_t{kTilts} * kSide * kSide> lasts{};
+  for (size_t view = 0; view < object.views.size(); ++view) {
+    const ViewFeatures& own = object.views[view].features;
+    for (const Pattern* pattern :
+         gray ? std::array{&own.gray, &own.gray_tilted} : std::array{&own.coarse, &own.tilted}) {
+      for (const StoredCell& stored : *pattern) {
+        const Cell*& last =
+            lasts[(stored.tilt * kSide + stored.y % kSide) * kSide + stored.x % kSide];
+        if (dense && last != nullptr && IsRepeated(*last, stored.cell)) continue;
+        last = &stored.cell;
+        file(stored, view);
+      }
+    }
+  }
+}
+
+// The cells of the objects that are in no segment yet.
+CellSource LooseCells(const RealtimeModel& model, const KnownObjects& objects, Table table) {
+  struct Entry {
+    const StoredCell* stored;
+    uint32_t view, subword;
+  };
+  const size_t subwords = model.weights().subwords.size();
+  std::vector<Entry> entries;
+  uint32_t first_number = 0;
+  const auto file = [&](const StoredCell& stored, uint32_t view) {
+    entries.push_back(
+        {&stored, first_number + view, static_cast<uint32_t>(stored.subword % subwords)});
+  };
+  for (const auto& object : objects) {
+    if (!object->segment && table == kFineTable) ChooseForRanking(*object, file);
+    if (!object->segment && table != kFineTable)
+      ChooseForSearch(*object, table == kGrayTable, file);
+    first_number += object->views.size();
+  }
+  return [sorted = Buckets<Entry>(entries, subwords, std::mem_fn(&Entry::subword)),
+          bonus = model.thresholds().outline_bonus](int subword, std::vector<FiledCell>& cells) {
+    for (const Entry& entry : sorted[subword]) {
+      const StoredCell& stored = *entry.stored;
+      cells.push_back({stored.cell,
+                       stored.chance - (stored.on_outline != 0 ? bonus : 0),
+                       {entry.view, stored.x, stored.y, stored.tilt}});
+    }
+  };
+}
 
 }  // namespace
 
@@ -87,7 +103,7 @@ CellTable FileCells(const RealtimeModel& model, const KnownObjects& objects, Tab
     }
     number += object->views.size();
   }
-  sources.emplace_back(LooseCells(model, objects, table));
+  sources.push_back(LooseCells(model, objects, table));
   return BuildCellTable(words, sources, store);
 }
 

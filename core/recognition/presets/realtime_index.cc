@@ -13,9 +13,19 @@ namespace {
 constexpr float kCellPower = 1.1F;
 constexpr float kChanceWeight = 4;
 
-float VoteWeight(const ViewFeatures& features) {
+// Each view is another chance to draw votes. This keeps a snapshot's object from being crowded out
+// by filmed ones.
+constexpr float kViewsPower = 0.2F;
+
+float CountedViews(const KnownObject& object) {
+  constexpr size_t kFew = 8;  // Below this, other things matter more than the count.
+  return std::max(kFew, object.views.size());
+}
+
+// `views` is the object's CountedViews over the gallery's mean.
+float VoteWeight(const ViewFeatures& features, float views) {
   return std::pow(static_cast<float>(features.coarse.size()), -kCellPower) *
-         std::exp(-kChanceWeight * features.chance);
+         std::exp(-kChanceWeight * features.chance) * std::pow(views, -kViewsPower);
 }
 
 }  // namespace
@@ -25,7 +35,11 @@ RealtimeIndex::RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexCo
       model_(std::move(model)),
       cells_(kTables.size(), CellIndex(model_->vocabulary())) {
   std::map<const Segment*, size_t> used_views;
-  for (const auto& object : objects()) used_views[object->segment.get()] += object->views.size();
+  float all_views = 0;
+  for (const auto& object : objects()) {
+    used_views[object->segment.get()] += object->views.size();
+    all_views += CountedViews(*object);
+  }
   // In a segment that is mostly out of use, a search would read too few of the others' cells.
   const auto is_loose = [&](const KnownObject& object) {
     return !object.segment || 2 * used_views[object.segment.get()] < object.segment->views;
@@ -36,8 +50,9 @@ RealtimeIndex::RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexCo
   std::vector<NumberedView> loose_views;
   for (int number = 0; number < std::ssize(objects()); ++number) {
     const KnownObject& object = *objects()[number];
+    const float views = CountedViews(object) * objects().size() / all_views;
     const auto numbered = [&](const KnownView& view) {
-      return NumberedView{number, &view, VoteWeight(view.features)};
+      return NumberedView{&view, number, VoteWeight(view.features, views)};
     };
     if (is_loose(object)) {
       loose.push_back(objects()[number]);

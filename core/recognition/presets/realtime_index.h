@@ -16,9 +16,9 @@ class RealtimeIndex final : public Index {
  public:
   // A view, by the number that its cells carry.
   struct NumberedView {
-    int object;
     const KnownView* view;  // Null for one that a segment still holds, and the gallery does not.
-    float vote_weight;      // Keeps views with many cells from outvoting slender ones.
+    int object;
+    float vote_weight;  // Keeps views with many cells from outvoting slender ones.
   };
 
   RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexContents contents);

@@ -13,9 +13,9 @@ namespace {
 
 constexpr int kSearchProbes = 8;
 constexpr int kPlaces = 36;
-constexpr int kFailures = 12;        // Close looks that may come to nothing, for those places.
-constexpr float kUsualCells = 3500;  // In the pyramid of a 4:3 frame at the default size.
-constexpr float kPartOf = 0.4F;      // Two copies of an object hide less of each other.
+constexpr int kFailures = 12;         // Close looks that may come to nothing, for those places.
+constexpr float kSquareCells = 2625;  // In the pyramid of a square frame at the default size.
+constexpr float kPartOf = 0.4F;       // Two copies of an object hide less of each other.
 
 struct Contender {
   const Match* match;
@@ -68,7 +68,9 @@ std::vector<Neighbors> SearchIndex(const Examiner& examiner, std::span<const Cel
 std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyramid,
                                 std::span<const Neighbors> neighbors, int round) {
   // A search for smaller objects meets more clutter, and has room for more objects.
-  const float breadth = std::sqrt(std::max(1.0F, neighbors.size() / kUsualCells));
+  const auto [shorter, longer] = std::minmax(pyramid.frame.width, pyramid.frame.height);
+  const float aspect = std::clamp(1.0F * longer / shorter, 4.0F / 3, 16.0F / 9);
+  const float breadth = std::sqrt(std::max(1.0F, neighbors.size() / (kSquareCells * aspect)));
   return FindPlaces({examiner.index(), examiner.cells(), kCoarseCells, pyramid, neighbors},
                     cvRound(kPlaces * breadth) << round);
 }

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/base/numeric/buckets.h"
 #include "core/base/numeric/float4.h"
 #include "core/base/numeric/parallel_for.h"
 
@@ -25,6 +26,7 @@ constexpr int kPeaksPerPlace = 4;   // Most peaks repeat another at the next lev
 
 struct Vote {
   int voter;
+  int object;
   uint32_t view;
   float weight;
   int16_t x, y;  // The view's center, in cells of the level.
@@ -34,13 +36,14 @@ struct Vote {
 
 struct Peak {
   float votes;
-  int object;
   const Vote* at;
 };
 
 // Votes in the voters' order, for each object.
-std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int> only_object) {
-  std::vector<std::vector<Vote>> votes(ballot.index.objects().size());
+Buckets<Vote> CastVotes(const Ballot& ballot, std::optional<int> only_object) {
+  const std::vector<RealtimeIndex::NumberedView>& views = ballot.index.views();
+  std::vector<Vote> votes;
+  votes.reserve(ballot.neighbors.size() * kBlockCells);
   const int least_vote = ballot.index.model().thresholds().least_vote;
   int voter = 0;
   for (size_t level = 0; level < ballot.pyramid.levels.size(); ++level) {
@@ -58,24 +61,29 @@ std::vector<std::vector<Vote>> CastVotes(const Ballot& ballot, std::optional<int
           const int surplus = neighbors.similarities[lane] - floor;
           if (surplus <= 0) continue;
           const Origin origin = ballot.cells.origin(neighbors.Id(lane));
-          const RealtimeIndex::NumberedView& view = ballot.index.views()[origin.view];
           const cv::Point center(x - origin.x, y - origin.y);
-          if (only_object.value_or(view.object) != view.object || center.x < 0 || center.y < 0 ||
-              center.x > grid.columns || center.y > grid.rows) {
+          if (center.x < 0 || center.y < 0 || center.x > grid.columns || center.y > grid.rows)
             continue;
-          }
-          votes[view.object].emplace_back() = {voter,
-                                               origin.view,
-                                               surplus / kSameCell * view.vote_weight,
-                                               static_cast<int16_t>(center.x),
-                                               static_cast<int16_t>(center.y),
-                                               static_cast<uint8_t>(level),
-                                               origin.tilt};
+          __builtin_prefetch(&views[origin.view], 0, 2);
+          votes.emplace_back() = {voter,
+                                  0,
+                                  origin.view,
+                                  surplus / kSameCell,
+                                  static_cast<int16_t>(center.x),
+                                  static_cast<int16_t>(center.y),
+                                  static_cast<uint8_t>(level),
+                                  origin.tilt};
         }
       }
     }
   }
-  return votes;
+  for (Vote& vote : votes) {
+    vote.object = views[vote.view].object;
+    vote.weight *= views[vote.view].vote_weight;
+  }
+  if (only_object)
+    std::erase_if(votes, [&](const Vote& vote) { return vote.object != only_object; });
+  return {votes, ballot.index.objects().size(), [](const Vote& vote) { return vote.object; }};
 }
 
 // Counts one object's votes at a time, in a bin for each corner of a cell. A vote reaches the 3 x 3
@@ -94,7 +102,9 @@ class Tally {
   }
 
   // Adds the places whose count is above `floor` and that of the places around them.
-  void AddPeaks(int object, std::span<const Vote> votes, float floor, std::vector<Peak>& peaks) {
+  void AddPeaks(std::span<const Vote> votes, float floor, std::vector<Peak>& peaks) {
+    const auto add_weight = [](float sum, const Vote& vote) { return sum + vote.weight; };
+    if (std::accumulate(votes.begin(), votes.end(), 0.0F, add_weight) <= floor) return;
     for (size_t first = 0, end = 0; first < votes.size(); first = end) {
       while (end < votes.size() && votes[end].voter == votes[first].voter) ++end;
       Count(votes.subspan(first, end - first));
@@ -108,7 +118,7 @@ class Tally {
       const auto same_bin = [&](const Peak& peak) { return RowOf(*peak.at, 0) == RowOf(vote, 0); };
       if (own >= std::max({most[0], most[1], most[2]}) &&
           std::none_of(peaks.begin() + earlier, peaks.end(), same_bin)) {
-        peaks.push_back({own, object, &vote});
+        peaks.push_back({own, &vote});
       }
     }
     Clear(votes, sums_);
@@ -207,7 +217,7 @@ Place Settle(const Ballot& ballot, const Peak& peak, std::span<const Vote> votes
     if (weight > 0 && std::ssize(views) < kViewsPerPlace)
       views.push_back(ballot.index.views()[view].view);
   }
-  return {peak.object, views,
+  return {peak.at->object, views,
           Pose::Similar(kVotedSize * ballot.cells_long * std::sqrt(cell.x * cell.y),
                         (tilt + mean.z) * kTiltStepDegrees, {mean.x * cell.x, mean.y * cell.y}),
           agreed};
@@ -228,7 +238,7 @@ bool Repeats(const Place& a, const Place& b) {
 }  // namespace
 
 std::vector<Place> FindPlaces(const Ballot& ballot, int count, std::optional<int> only_object) {
-  const std::vector<std::vector<Vote>> votes = CastVotes(ballot, only_object);
+  const Buckets<Vote> votes = CastVotes(ballot, only_object);
   const size_t wanted = static_cast<size_t>(count) * kPeaksPerPlace;
   const auto keep_best = [&](std::vector<Peak>& peaks) {
     std::ranges::stable_sort(peaks, std::greater(), &Peak::votes);
@@ -238,10 +248,11 @@ std::vector<Place> FindPlaces(const Ballot& ballot, int count, std::optional<int
   ParallelFor(parts.size(), [&](size_t i) {
     Tally tally(ballot.pyramid);
     std::vector<Peak>& peaks = parts[i];
-    for (const std::vector<Vote>& own : PartOf(std::span(votes), i, parts.size())) {
-      if (own.empty()) continue;
+    const size_t objects = ballot.index.objects().size();
+    for (size_t object = objects * i / parts.size(); object < objects * (i + 1) / parts.size();
+         ++object) {
       const size_t before = peaks.size();
-      tally.AddPeaks(&own - votes.data(), own, before < wanted ? 0 : peaks.back().votes, peaks);
+      tally.AddPeaks(votes[object], before < wanted ? 0 : peaks.back().votes, peaks);
       if (peaks.size() > before) keep_best(peaks);
     }
   });
@@ -250,7 +261,7 @@ std::vector<Place> FindPlaces(const Ballot& ballot, int count, std::optional<int
   keep_best(peaks);
   std::vector<Place> settled(peaks.size());
   ParallelFor(peaks.size(),
-              [&](size_t i) { settled[i] = Settle(ballot, peaks[i], votes[peaks[i].object]); });
+              [&](size_t i) { settled[i] = Settle(ballot, peaks[i], votes[peaks[i].at->object]); });
   std::ranges::stable_sort(settled, std::greater(), &Place::votes);
   std::vector<Place> places;
   for (const Place& place : settled) {

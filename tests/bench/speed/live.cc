@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <opencv2/core.hpp>
 #include <thread>
 
 #include "client/client.h"

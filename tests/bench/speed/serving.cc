@@ -106,13 +106,13 @@ class BenchServer {
 std::map<int, double> MeasureServing(const Workload& workload) {
   const std::string usual = workload.Gallery(kUsualObjects);
   const std::string many = workload.Gallery(kManyObjects);
+  const std::string most = workload.Gallery(kMostObjects);
   const std::vector<std::string>& frames = workload.frames();
   const std::vector<std::string> few(frames.begin(), frames.begin() + kSlowFrames);
   fmt::print(
       "\n| JPEG over gRPC | threads | callers | frames/s | p50 ms | p99 ms | peak MB |\n"
       "| --- | --- | --- | --- | --- | --- | --- |\n");
   std::map<int, double> rates;
-  double enrolling = 0;
   for (const int threads : {2, 1}) {
     BenchServer server(usual, threads);
     for (const int callers : {1, kFullLoad, 32}) {
@@ -121,18 +121,27 @@ std::map<int, double> MeasureServing(const Workload& workload) {
     }
     if (threads == 2) {
       server.Measure("at 30 frames/s", frames, {.frames_per_second = 30});
-      enrolling = server.SecondsToEnroll(workload.TenSecondVideo());
     } else {
       server.Measure("Classify, 128 x 128", Workload::CloseUps(), {.classify = true});
       server.Measure("1920 x 1080", workload.Resized({1920, 1080}, kSlowFrames), {});
+      server.Measure("4032 x 3024", workload.Resized({4032, 3024}, kSlowFrames), {});
       server.Measure("min_size 40", few, {.min_size = 40});
     }
   }
-  const BenchServer server(many, 1);
-  server.Measure("1,000 objects", frames, {});
+  BenchServer(many, 1).Measure("1,000 objects", frames, {});
+  BenchServer(most, 1).Measure("10,000 objects", frames, {});
+
   fmt::print(
-      "\nStart to ready with 1,000 objects: {:.1f} s\nEnrolling a 10-second video: {:.1f} s\n",
-      server.seconds_to_ready(), enrolling);
+      "\n| objects | start to ready, s | enrolling a 10-second video, s |\n| --- | --- | --- |\n");
+  const ScratchFolder scratch;
+  for (const auto& [objects, gallery] : std::map<int, std::string>{{0, scratch / "empty.db"},
+                                                                   {kUsualObjects, usual},
+                                                                   {kManyObjects, many},
+                                                                   {kMostObjects, most}}) {
+    BenchServer server(gallery, 2);
+    fmt::print("| {} | {:.2f} | {:.1f} |\n", objects, server.seconds_to_ready(),
+               server.SecondsToEnroll(workload.TenSecondVideo()));
+  }
   return rates;
 }
 

@@ -10,6 +10,7 @@
 #include "core/media/image.h"
 #include "core/media/input.h"
 #include "core/media/video/video_writer.h"
+#include "core/recognition/index_loader.h"
 #include "core/recognition/views/known_object.h"
 #include "tests/support/process.h"
 #include "tests/support/scenes.h"
@@ -79,6 +80,7 @@ std::string Workload::Gallery(int objects) const {
     });
   }
   std::filesystem::rename(partial, path);
+  LoadIndex(*OpenGallery(path), ShippedModel());
   return path;
 }
 

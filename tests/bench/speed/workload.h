@@ -20,7 +20,7 @@ class Workload {
   // writes frames/ and views/ for the peers.
   Workload(std::filesystem::path folder, const std::optional<std::filesystem::path>& turntable);
 
-  // With its features cached.
+  // With its features and its index cached.
   [[nodiscard]] std::string Gallery(int objects) const;
 
   // Different 640 x 480 JPEGs.

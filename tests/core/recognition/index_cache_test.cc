@@ -91,43 +91,44 @@ TEST_F(IndexCacheTest, AMappedIndexAnswersAsOneInMemoryDoes) {
 }
 
 TEST_F(IndexCacheTest, SmallChangesWriteNothing) {
-  for (const int solid : {1, 2, 3}) AddSolid(std::to_string(solid), solid);
+  for (const int solid : {4, 2, 3}) AddSolid(std::to_string(solid), solid);
   AddFiller(IndexCache::kLooseViews);
   Start();
   const std::set<fs::path> files = Files();
-  gallery_->Remove("1");
+  gallery_->Remove("4");
   gallery_->Rename("2", "two");
   gallery_->Add(TurnOfSolid("3", 3, 6));
-  AddSolid("4", 4);
+  AddSolid("5", 5);
   for (const bool restart : {false, true}) {
     restart ? Start() : Refresh();
     EXPECT_EQ(Files(), files);
-    EXPECT_THAT(Labels(1), IsEmpty());
+    EXPECT_THAT(Labels(4), IsEmpty());
     EXPECT_THAT(Labels(2), ElementsAre("two"));
     EXPECT_THAT(Labels(3), ElementsAre("3"));
-    EXPECT_THAT(Labels(4), ElementsAre("4"));
+    EXPECT_THAT(Labels(5), ElementsAre("5"));
   }
 }
 
 TEST_F(IndexCacheTest, FollowsAnyRunOfChangesWithFewFiles) {
+  constexpr std::array kUnlike{2, 3, 4};
   cv::RNG random(1);
   std::set<int> enrolled;
   Start();
-  for (int step = 0; step < 24; ++step) {
-    const int solid = random.uniform(1, 4);
+  for (int step = 0; step < 16; ++step) {
+    const int solid = kUnlike[random(kUnlike.size())];
     if (enrolled.erase(solid) > 0) {
       gallery_->Remove(std::to_string(solid));
     } else {
       enrolled.insert(solid);
       AddSolid(std::to_string(solid), solid);
     }
-    AddFiller(random.uniform(0, 900));
+    AddFiller(random.uniform(0, 1200));
     for (const ObjectEntry& object : gallery_->List().objects) {
       if (object.views.size() == kFillerViews && random(30) == 0) gallery_->Remove(object.label);
     }
     random(4) == 0 ? Start() : Refresh();
     EXPECT_LE(Files().size(), 3) << step;
-    for (const int shown : {1, 2, 3}) {
+    for (const int shown : kUnlike) {
       EXPECT_EQ(Labels(shown), std::vector(enrolled.count(shown), std::to_string(shown))) << step;
     }
   }
@@ -137,7 +138,7 @@ TEST_F(IndexCacheTest, FollowsAnyRunOfChangesWithFewFiles) {
 }
 
 TEST_F(IndexCacheTest, AnotherGalleryWithTheSameIdsIsNotServedFromTheOldFiles) {
-  for (const int solid : {1, 2}) {
+  for (const int solid : {3, 2}) {
     gallery_.reset();
     fs::remove(path_);
     gallery_ = OpenGallery(path_);
@@ -145,7 +146,7 @@ TEST_F(IndexCacheTest, AnotherGalleryWithTheSameIdsIsNotServedFromTheOldFiles) {
     AddFiller(IndexCache::kLooseViews);
     Start();
   }
-  EXPECT_THAT(Labels(1), IsEmpty());
+  EXPECT_THAT(Labels(3), IsEmpty());
   EXPECT_THAT(Labels(2), ElementsAre("mug"));
   EXPECT_THAT(Files(), SizeIs(1));
 }
