@@ -100,7 +100,7 @@ Ranking RealtimeAnalysis::RankLabels(const RealtimeIndex& index) const {
 std::optional<Ranking> RealtimeAnalysis::RankUpright(const RealtimeIndex& index) const {
   const cv::Size size = picture_.size();
   Query query;
-  query.min_size = std::max(size.width, size.height) / 2;
+  query.min_size = std::max({size.width, size.height, 2}) / 2;
   RealtimeAnalysis search(index, picture_.picture(), query);
   RunAreas(search);
   const std::optional<Match> best = FindTilted(Examiner(index, picture_), search.ReadOut());

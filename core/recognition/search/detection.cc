@@ -75,13 +75,18 @@ std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyr
                     cvRound(kPlaces * breadth) << round);
 }
 
+std::vector<Match> Follow(const Examiner& examiner, const Foreknowledge& known) {
+  std::vector<Match> matches = known.standing;
+  Verify(examiner, known.followed, std::ssize(known.followed), matches);
+  return matches;
+}
+
 std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyramid,
                                std::span<const Neighbors> neighbors, const Foreknowledge& known) {
   constexpr int kCrowd = 5;  // Objects found in the first round, that call for more.
   constexpr int kMostRounds = 5;
   constexpr int kFewestFailures = 4;  // Left for what is new, however many are known.
-  std::vector<Match> matches;
-  Verify(examiner, known.followed, std::ssize(known.followed), matches);
+  std::vector<Match> matches = Follow(examiner, known);
   const ptrdiff_t followed = std::ranges::count_if(matches, IsFound);
   const int failed = known.failures + std::ssize(matches) - followed;
   for (const CellPyramid& band : SplitAtUsualSize(pyramid)) {
@@ -89,6 +94,7 @@ std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyra
     neighbors = neighbors.first(neighbors.size() - own.size());
     std::vector<Place> tried = known.rejected;
     tried.insert(tried.end(), known.followed.begin(), known.followed.end());
+    for (const Match& match : known.standing) tried.push_back(match.place);
     for (int round = 0; round < kMostRounds; ++round) {
       std::vector<Place> places = VoteOnPlaces(examiner, band, own, round);
       const int voted = std::ssize(places);

@@ -15,13 +15,17 @@ std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyr
 
 // What an earlier frame says of this one.
 struct Foreknowledge {
+  std::vector<Match> standing;  // These hold as they are.
   std::vector<Place> followed;  // These are verified first, whatever the votes.
   std::vector<Place> rejected;  // These are not looked at again.
   int failures = 0;             // The close looks that those took.
 };
 
-// Votes and verifies, and again with more places while many of them hold an object. Every place
-// that is looked at gives a match, however far it got.
+// The matches that come of that alone.
+std::vector<Match> Follow(const Examiner& examiner, const Foreknowledge& known);
+
+// Follows, votes and verifies, and again with more places while many of them hold an object. Every
+// place that is looked at gives a match, however far it got.
 std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyramid,
                                std::span<const Neighbors> neighbors,
                                const Foreknowledge& known = {});

@@ -16,6 +16,8 @@ class Change {
   // `reference` is the thumbnail of a frame of this size, or the last change's reference().
   Change(const ImagePyramid& picture, const cv::Mat& reference);
 
+  [[nodiscard]] bool empty() const { return regions_.empty(); }
+
   // The cells that it touches in a grid over the frame, with a `margin` of cells. None overlap.
   [[nodiscard]] std::vector<cv::Rect> Cells(cv::Size grid, int margin) const;
 

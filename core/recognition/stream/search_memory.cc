@@ -11,21 +11,19 @@ namespace {
 using Verdict = SearchMemory::Verdict;
 
 constexpr int kLeastFramesBetweenFullSearches = 30;  // And at most twice as many.
-constexpr float kMostChange = 0.5F;  // Of the frame. Beyond it, a full search costs little more.
-constexpr float kOutdated = 0.2F;    // Change in a place's box, after which its verdict is void.
-constexpr float kLikelyLogOdds = -2.5F;
+constexpr float kMostChange = 0.5F;     // Of the frame. Beyond it, a full search costs little more.
+constexpr float kOutdated = 0.2F;       // Change in a place's box, after which its verdict is void.
+constexpr float kNearMissLogOdds = -2;  // From here on, another frame's noise could decide.
 
 void AddVerdicts(const std::vector<Match>& matches, std::vector<Verdict>& verdicts) {
-  for (const Match& match : matches) {
-    Verdict& verdict = verdicts.emplace_back(Verdict{match.place, match.box, std::nullopt});
-    verdict.likely = match.fine_patch && match.log_odds > kLikelyLogOdds;
-    verdict.failed = match.it_patch && !IsFound(match);
-    if (!IsFound(match)) continue;
-    // Without the distortion, which would build up from frame to frame.
-    const Pose pose =
-        Pose::Similar(match.pose.Scale(), match.pose.TiltDegrees(), match.pose.offset);
-    verdict.found = {match.object, match.views, pose, match.place.votes};
-  }
+  for (const Match& match : matches) verdicts.push_back({match});
+}
+
+// Without the match's distortion, which would build up from frame to frame.
+Place PlaceOf(const Match& match) {
+  return {match.object, match.views,
+          Pose::Similar(match.pose.Scale(), match.pose.TiltDegrees(), match.pose.offset),
+          match.place.votes};
 }
 
 // Looks up only the cells that differ from the earlier ones.
@@ -79,24 +77,34 @@ std::vector<Window> PartialSearch::Windows() const {
 
 std::vector<Match> PartialSearch::Run(const Examiner& examiner, CellPyramid pyramid,
                                       SearchMemory& after) const {
-  after = {before_->index, before_->colorless, change_.reference(), std::move(pyramid), {}, {},
+  after = {before_->index,
+           before_->colorless,
+           change_.reference(),
+           std::move(pyramid),
+           {},
+           {},
            before_->frames_to_full_search - 1};
   after.neighbors = RenewNeighbors(examiner, after.pyramid, *before_);
   Foreknowledge known;
-  for (Verdict verdict : before_->verdicts) {
-    const float changed = change_.ShareOf(verdict.box);
-    verdict.changed += changed;
-    if (verdict.found && changed > kOutdated) {
-      known.followed.push_back(*std::move(verdict.found));
-    } else if (verdict.likely && changed <= kOutdated) {
-      known.followed.push_back(std::move(verdict.place));
-    } else if (verdict.changed <= kOutdated) {
-      known.rejected.push_back(verdict.place);
-      known.failures += verdict.failed ? 1 : 0;
-      after.verdicts.push_back(std::move(verdict));
+  for (const Verdict& verdict : before_->verdicts) {
+    const Match& match = verdict.match;
+    const float changed = change_.ShareOf(match.box);
+    if (changed > kOutdated) {
+      if (IsFound(match)) known.followed.push_back(PlaceOf(match));
+    } else if (changed == 0 && IsSure(match)) {
+      known.standing.push_back(match);
+    } else if (match.fine_patch && match.log_odds > kNearMissLogOdds) {
+      known.followed.push_back(match.place);
+    } else if (verdict.changed + changed <= kOutdated) {
+      known.rejected.push_back(match.place);
+      known.failures += match.it_patch ? 1 : 0;
+      after.verdicts.push_back({match, verdict.changed + changed});
     }
   }
-  std::vector<Match> matches = FindMatches(examiner, after.pyramid, after.neighbors, known);
+  // The same neighbors would cast the same votes.
+  std::vector<Match> matches = change_.empty()
+                                   ? Follow(examiner, known)
+                                   : FindMatches(examiner, after.pyramid, after.neighbors, known);
   AddVerdicts(matches, after.verdicts);
   return matches;
 }

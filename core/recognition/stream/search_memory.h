@@ -13,12 +13,8 @@ namespace ventral {
 struct SearchMemory {
   // A place that was looked at, and what came of it.
   struct Verdict {
-    Place place;
-    cv::Rect2f box;
-    std::optional<Place> found;  // As it was aligned, if the object is there.
-    bool likely = false;         // Found, or so nearly that another frame's noise could decide.
-    bool failed = false;         // It got a close look, and was not found.
-    float changed = 0;           // The shares of the box that changed since, added up.
+    Match match;
+    float changed = 0;  // The shares of its box that changed since, added up.
   };
 
   std::weak_ptr<const Index> index;  // Which the places and neighbors point into.
@@ -31,8 +27,8 @@ struct SearchMemory {
 };
 
 // The search of a frame that mostly shows what an earlier one did. Only the cells that changed are
-// computed and looked up, and only places that are likely, new or changed are verified. Every match
-// still comes from this frame's pixels.
+// computed and looked up, and only places that are new, changed or in doubt are verified. A sure
+// match stands for as long as none of its pixels change.
 class PartialSearch {
  public:
   // Nothing if a full search is needed, or due. `sizes` are those of the frame's levels.

@@ -16,8 +16,6 @@ constexpr float kLeastForIt = -4;
 constexpr float kLeastForFine = -2.8F;
 constexpr float kSureLogOdds = 2;  // Nothing else of that object lies in such a match.
 
-bool IsSure(const Match& match) { return match.fine_patch && match.log_odds > kSureLogOdds; }
-
 float TurnBetween(const Match& from, const Match& to) {
   return std::abs((from.pose.Inverse() * to.pose).TiltDegrees());
 }
@@ -88,6 +86,8 @@ void LookClosely(const Examiner& examiner, const std::vector<Match>& matches, Ma
 }  // namespace
 
 bool IsFound(const Match& match) { return match.fine_patch && match.log_odds > 0; }
+
+bool IsSure(const Match& match) { return match.fine_patch && match.log_odds > kSureLogOdds; }
 
 void Verify(const Examiner& examiner, std::span<const Place> places, int failures,
             std::vector<Match>& matches) {

@@ -18,4 +18,7 @@ void Verify(const Examiner& examiner, std::span<const Place> places, int failure
 // Whether it was looked at closely, and is more likely right than wrong.
 bool IsFound(const Match& match);
 
+// Whether it is found beyond what noise could change.
+bool IsSure(const Match& match);
+
 }  // namespace ventral
