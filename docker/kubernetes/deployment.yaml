@@ -45,6 +45,8 @@ spec:
                 secretKeyRef:
                   name: ventral
                   key: gallery
+            - name: XDG_CACHE_HOME # For a large gallery's index.
+              value: /tmp
           ports:
             - name: grpc
               containerPort: 50051

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "core/base/error.h"
+#include "core/base/numeric/parallel_for.h"
 #include "core/base/text.h"
 #include "core/gallery/label.h"
 #include "core/recognition/views/known_object.h"
@@ -55,16 +56,24 @@ Import PrepareImport(const v1::StoredObject& object, const Model& model) {
   import.addition.label = object.label();
   import.addition.verbatim = true;  // Or two objects of one gallery could merge.
   import.addition.model_hash = model.hash();
-  for (int i = 0; i < object.views_size(); ++i) {
-    StoredView stored = ToStoredView(object.views(i));
+  std::vector<NewView> views(object.views_size());
+  std::vector<std::string> failures(views.size());
+  ParallelFor(views.size(), [&](int i) {
+    const v1::StoredView& view = object.views(i);
+    views[i].stored = ToStoredView(view);
     try {
-      std::string features = DescribeView(model, DecodeView(stored));
-      import.addition.views.push_back({std::move(stored), std::move(features)});
-      if (const v1::ViewSource& source = object.views(i).source(); object.views(i).has_source())
-        import.addition.views.back().source = ToSource(source.name(), source.frame(), source.box());
+      views[i].features = DescribeView(model, DecodeView(views[i].stored));
+      if (const v1::ViewSource& source = view.source(); view.has_source())
+        views[i].source = ToSource(source.name(), source.frame(), source.box());
     } catch (const Error& error) {
-      import.left_out.push_back("view " + std::to_string(i + 1) +
-                                " was left out: " + Printable(error.what()));
+      failures[i] = "view " + std::to_string(i + 1) + " was left out: " + Printable(error.what());
+    }
+  });
+  for (size_t i = 0; i < views.size(); ++i) {
+    if (failures[i].empty()) {
+      import.addition.views.push_back(std::move(views[i]));
+    } else {
+      import.left_out.push_back(std::move(failures[i]));
     }
   }
   if (import.addition.views.empty() && !import.left_out.empty())

@@ -19,7 +19,8 @@ constexpr const char* kExtension = ".segment";
 // A new file takes in each one that is less than this many times its size. More would make for
 // fewer files to search, and more writing.
 constexpr size_t kGrowth = 6;
-constexpr double kLeastInUse = 0.85;  // Of a file's views. The others cost a search its time.
+constexpr size_t kRoomPerView = 128 << 10;  // Bytes: over twice what it takes.
+constexpr double kLeastInUse = 0.85;        // Of a file's views. The others cost a search its time.
 
 // The objects that are in one segment, or in none.
 struct Group {
@@ -117,10 +118,16 @@ void IndexCache::Rewrite(const std::vector<size_t>& numbers, bool publish,
                          KnownObjects& objects) try {
   if (numbers.empty() || !folder_.writable) return;
   KnownObjects chosen;
-  for (const size_t number : numbers) chosen.push_back(objects[number]);
+  size_t views = 0;
+  for (const size_t number : numbers) {
+    chosen.push_back(objects[number]);
+    views += chosen.back()->views.size();
+  }
   std::error_code ignored;  // Writing will tell.
   std::filesystem::create_directories(folder_.path.parent_path(), ignored);
   mkdir(folder_.path.c_str(), 0700);
+  // A cache must not take the room that the gallery needs.
+  if (std::filesystem::space(folder_.path, ignored).available < views * kRoomPerView) return;
   std::unique_ptr<const ArrayFile> file = WriteSegment(*model_, chosen, folder_.path);
   std::filesystem::path path;
   if (publish) {

@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
   return ventral::RunProgram([&] {
     cv::setNumThreads(0);
     const std::filesystem::path folder = std::filesystem::absolute(argv[1]);
+    setenv("XDG_CACHE_HOME", (folder / "cache").c_str(), 1);  // For the replicas' index.
     const Workload workload(
         folder, argc == 3 ? std::optional(std::filesystem::absolute(argv[2])) : std::nullopt);
     MeasureStages(workload);
