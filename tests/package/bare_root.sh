@@ -7,14 +7,15 @@ SOURCE=$(realpath "$(dirname "$0")/../..")
 WORK=$(realpath -m "$1")
 readonly SOURCE WORK CLIPS=$SOURCE/build/demo
 
-# Runs a script in a copy of the bare root, with mounts that end with it.
+# Runs a script in a copy of the bare root, with mounts that end with it. Under chroot, the tests
+# could make no namespace of their own.
 in_bare_root() {
   local root=$WORK/$1
   mkdir -p "$root/clips" && cp "$CLIPS"/*.{enroll,unseen}.mp4 "$root/clips"
   # shellcheck disable=SC2016 # The inner shell expands these.
-  unshare --mount --pid --fork sh -ec 'mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"
-    mount --rbind /sys "$0/sys"; exec chroot "$0" env HOME=/root PATH=/usr/sbin:/usr/bin \
-      bash -ec "$1"' "$root" "$2"
+  unshare --mount --pid --fork sh -ec 'mount --bind "$0" "$0"; cd "$0"; mount -t proc proc proc
+    mount --rbind /dev dev; mount --rbind /sys sys; pivot_root . mnt; cd /
+    export HOME=/root PATH=/usr/sbin:/usr/bin; exec /bin/bash -ec "$1"' "$root" "$2"
 }
 
 # copy_base NAME [RELEASE]. A root that is there is used again, with what it has built.

@@ -49,8 +49,9 @@ float MeanOver(const Guess& guess, const Maps& maps) {
 
 cv::Mat RoughMask(const Guess& guess, size_t at) {
   const cv::Size size = guess.scores[at].size() * kRoughPixels;
-  return FillHoles(
-      HeaviestPart(Resize(guess.scores[at], size) > guess.level, AsWeights(guess.blobs[at], size)));
+  // At this size a blob can fall apart, and the larger part need not be the one that was meant.
+  const cv::Mat meant = AsWeights(guess.blobs[at], size).mul(Resize(guess.priors[at], size));
+  return FillHoles(HeaviestPart(Resize(guess.scores[at], size) > guess.level, meant));
 }
 
 // A doll, or a portrait.

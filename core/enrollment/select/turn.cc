@@ -64,7 +64,7 @@ bool StaysInPlace(const std::vector<Candidate>& candidates) {
     sides.push_back(std::max(box.width, box.height));
   }
   const cv::Rect roamed = cv::boundingRect(middles);
-  return std::max(roamed.width, roamed.height) <= kMaxRoam * Median(sides);
+  return std::max(roamed.width, roamed.height) <= kMaxRoam * Median(std::move(sides));
 }
 
 // How closely the video mirrors itself in time around its best moment, as a swing to and fro does.
@@ -86,7 +86,6 @@ float BestReversal(const Timeline& timeline, int period) {
 std::optional<double> FindTurnPeriod(const std::vector<Candidate>& candidates, double step) {
   if (std::ssize(candidates) <= kMinTurnSamples || !StaysInPlace(candidates)) return std::nullopt;
   const Timeline timeline(candidates, step);
-  if (timeline.length() <= kMinTurnSamples) return std::nullopt;
 
   // The mismatch at each lag, or none where the appearance has not yet gone away and come back.
   std::vector<float> returns(timeline.length(), kNoMatch);

@@ -99,7 +99,7 @@ void CheckFormat(sql::Sqlite& database, const std::string& name) {
 }
 
 void CheckPages(sql::Sqlite& database, const std::string& name) {
-  if (database.Run("SELECT quick_check = 'ok' FROM pragma_quick_check(1)") != 1) {
+  if (database.Run("SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1") != 1) {
     throw Error(Error::Code::kDataLoss, name + " is damaged; restore it from a backup");
   }
 }

@@ -115,6 +115,7 @@ class LiveCamera final : public Camera {
     CheckOpened(ffmpeg::OpenInput(url_, av_find_input_format("mjpeg"),
                                   {{"protocol_whitelist", "http,tcp"},
                                    {"headers", tunnel_ ? host_header_.c_str() : nullptr},
+                                   {"seekable", "0"},  // Some refuse a request for a range.
                                    {"http_proxy", ""}},
                                   Interrupt(), input_));
     const std::string location = ResponseField(*input_->pb, "location");

@@ -45,17 +45,6 @@ TEST_F(VideoTest, EveryContainerAndCodecGivesTheSameFrames) {
   }
 }
 
-TEST_F(VideoTest, RotationTagsAreFollowedAsFfmpegDoes) {
-  Clip("-pix_fmt yuv420p", "plain.mp4");
-  for (const int degrees : {90, 180, 270}) {
-    const auto tagged = Ffmpeg(
-        "-i plain.mp4 -c copy -metadata:s:v rotate=" + std::to_string(degrees), "tagged.mp4");
-    const cv::Mat shown = ReadImage(Ffmpeg("-i tagged.mp4 -frames:v 1", "shown.png")).bgr;
-    ASSERT_FALSE(LooksLike(shown, Quadrants(), kVideoLevels)) << "the tag was not written";
-    EXPECT_TRUE(LooksLike(ReadAll(tagged).front().bgr, shown)) << degrees;
-  }
-}
-
 TEST_F(VideoTest, AllEightTurnsAndMirrorsOfTheDisplayMatrixAreFollowed) {
   std::string bytes = Read(Clip("-pix_fmt yuv420p", "plain.mp4"));
   const cv::Mat3b stored = ReadAll(Path("plain.mp4")).front().bgr;
@@ -80,6 +69,9 @@ TEST_F(VideoTest, AllEightTurnsAndMirrorsOfTheDisplayMatrixAreFollowed) {
         shown(shift + cv::Point(a * x + c * y, b * x + d * y)) = stored(y, x);
     }
     EXPECT_TRUE(LooksLike(ReadAll(Write("tagged.mp4", bytes)).front().bgr, shown, 0))
+        << a << b << c << d;
+    if (a * d - b * c < 0) continue;  // Not every FFmpeg mirrors.
+    EXPECT_TRUE(LooksLike(ReadImage(Ffmpeg("-i tagged.mp4 -frames:v 1", "shown.png")).bgr, shown))
         << a << b << c << d;
   }
 }
