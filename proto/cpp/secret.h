@@ -6,6 +6,9 @@
 // Secrets as both ends read them. No error quotes one.
 namespace ventral {
 
+// A file's text. Throws Error, naming `what`, if it cannot be read.
+std::string ReadSecretText(const std::string& path, const std::string& what);
+
 // A PEM file's text. Throws Error, naming `what`, if it cannot be read or is not PEM.
 std::string ReadPem(const std::string& path, const std::string& what);
 

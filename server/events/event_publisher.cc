@@ -5,7 +5,6 @@
 #include <spdlog/spdlog.h>
 
 #include <cstdlib>
-#include <fstream>
 #include <utility>
 
 #include "core/base/error.h"
@@ -42,13 +41,9 @@ std::string TopicLevel(const std::string& name) {
 std::string ReadPassword(const std::string& path) {
   const char* variable = std::getenv("VENTRAL_MQTT_PASSWORD");
   if (path.empty()) return variable != nullptr ? variable : "";
-  std::string line;
-  Require(static_cast<bool>(std::getline(std::ifstream(path), line)),
-          "--mqtt-password-file cannot be read, or is empty");
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
-  if (line.ends_with('\r')) line.pop_back();
-  return line;
+  const std::string text = ReadSecretText(path, "the MQTT password");
+  Require(!text.empty(), "--mqtt-password-file is empty");
+  return text.substr(0, text.find_first_of("\r\n"));
 }
 
 }  // namespace
