@@ -66,13 +66,18 @@ std::vector<Neighbors> SearchIndex(const Examiner& examiner, std::span<const Cel
 }
 
 std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyramid,
-                                std::span<const Neighbors> neighbors, int round) {
+                                std::span<const Neighbors> neighbors, int round,
+                                const Foreknowledge& known) {
   // A search for smaller objects meets more clutter, and has room for more objects.
   const auto [shorter, longer] = std::minmax(pyramid.frame.width, pyramid.frame.height);
   const float aspect = std::clamp(1.0F * longer / shorter, 4.0F / 3, 16.0F / 9);
   const float breadth = std::sqrt(std::max(1.0F, neighbors.size() / (kSquareCells * aspect)));
-  return FindPlaces({examiner.index(), examiner.cells(), kCoarseCells, pyramid, neighbors},
-                    cvRound(kPlaces * breadth) << round);
+  const int places = cvRound(kPlaces * breadth) << round;
+  // The rejected ones are still among the frame's best.
+  const int others = std::max<int>(places / 3, places - std::ssize(known.rejected));
+  return FindPlaces(
+      {examiner.index(), examiner.cells(), kCoarseCells, pyramid, neighbors, known.changed},
+      others);
 }
 
 std::vector<Match> Follow(const Examiner& examiner, const Foreknowledge& known) {
@@ -96,7 +101,7 @@ std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyra
     tried.insert(tried.end(), known.followed.begin(), known.followed.end());
     for (const Match& match : known.standing) tried.push_back(match.place);
     for (int round = 0; round < kMostRounds; ++round) {
-      std::vector<Place> places = VoteOnPlaces(examiner, band, own, round);
+      std::vector<Place> places = VoteOnPlaces(examiner, band, own, round, known);
       const int voted = std::ssize(places);
       std::erase_if(places, [&](const Place& place) {
         return std::ranges::any_of(tried,

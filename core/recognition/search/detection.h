@@ -8,18 +8,20 @@
 
 namespace ventral {
 
+// What an earlier frame says of this one.
+struct Foreknowledge {
+  std::vector<Match> standing;        // These hold as they are.
+  std::vector<Place> followed;        // These are verified first, whatever the votes.
+  std::vector<Place> rejected;        // These are not looked at again.
+  int failures = 0;                   // The close looks that those took.
+  std::optional<cv::Rect2f> changed;  // Nothing is new outside this.
+};
+
 // The steps from a search pyramid to verified matches.
 std::vector<Neighbors> SearchIndex(const Examiner& examiner, std::span<const Cell* const> cells);
 std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyramid,
-                                std::span<const Neighbors> neighbors, int round = 0);
-
-// What an earlier frame says of this one.
-struct Foreknowledge {
-  std::vector<Match> standing;  // These hold as they are.
-  std::vector<Place> followed;  // These are verified first, whatever the votes.
-  std::vector<Place> rejected;  // These are not looked at again.
-  int failures = 0;             // The close looks that those took.
-};
+                                std::span<const Neighbors> neighbors, int round = 0,
+                                const Foreknowledge& known = {});
 
 // The matches that come of that alone.
 std::vector<Match> Follow(const Examiner& examiner, const Foreknowledge& known);

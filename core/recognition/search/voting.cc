@@ -39,6 +39,19 @@ struct Peak {
   const Vote* at;
 };
 
+// The corners of a level's cells at which a place's center may be.
+cv::Rect OpenCenters(const Ballot& ballot, const CellGrid& grid) {
+  const cv::Rect all(0, 0, grid.columns + 1, grid.rows + 1);
+  if (!ballot.only_on) return all;
+  const auto in_cells = [&](cv::Point2f pixel) {
+    return cv::Point(cvRound(pixel.x * grid.columns / ballot.pyramid.frame.width),
+                     cvRound(pixel.y * grid.rows / ballot.pyramid.frame.height));
+  };
+  const cv::Point reach(ballot.cells_long / 2, ballot.cells_long / 2);
+  return all & cv::Rect(in_cells(ballot.only_on->tl()) - reach,
+                        in_cells(ballot.only_on->br()) + reach + cv::Point(1, 1));
+}
+
 // Votes in the voters' order, for each object.
 Buckets<Vote> CastVotes(const Ballot& ballot, std::optional<int> only_object) {
   const std::vector<RealtimeIndex::NumberedView>& views = ballot.index.views();
@@ -48,8 +61,12 @@ Buckets<Vote> CastVotes(const Ballot& ballot, std::optional<int> only_object) {
   int voter = 0;
   for (size_t level = 0; level < ballot.pyramid.levels.size(); ++level) {
     const CellGrid& grid = ballot.pyramid.levels[level];
+    const cv::Rect open = OpenCenters(ballot, grid);
+    const cv::Point reach(ballot.cells_long / 2, ballot.cells_long / 2);
+    const cv::Rect voters(open.tl() - reach, open.br() + reach);
     for (int y = 0; y < grid.rows; ++y) {
       for (int x = 0; x < grid.columns; ++x, ++voter) {
+        if (!voters.contains({x, y})) continue;
         const Neighbors& neighbors = ballot.neighbors[voter];
         const Neighbors& soon =
             ballot.neighbors[std::min<size_t>(voter + 2, ballot.neighbors.size() - 1)];
@@ -62,8 +79,7 @@ Buckets<Vote> CastVotes(const Ballot& ballot, std::optional<int> only_object) {
           if (surplus <= 0) continue;
           const Origin origin = ballot.cells.origin(neighbors.Id(lane));
           const cv::Point center(x - origin.x, y - origin.y);
-          if (center.x < 0 || center.y < 0 || center.x > grid.columns || center.y > grid.rows)
-            continue;
+          if (!open.contains(center)) continue;
           __builtin_prefetch(&views[origin.view], 0, 2);
           votes.emplace_back() = {voter,
                                   0,

@@ -25,7 +25,8 @@ struct Ballot {
   const CellIndex& cells;
   int cells_long;  // The scale of `cells`: kCoarseCells or kFineCells.
   const CellPyramid& pyramid;
-  std::span<const Neighbors> neighbors;  // In the order of CellPyramid::AllCells.
+  std::span<const Neighbors> neighbors;              // In the order of CellPyramid::AllCells.
+  std::optional<cv::Rect2f> only_on = std::nullopt;  // Places must lie partly on this, in pixels.
 };
 
 // The `count` places on which most votes agree, best first, for one object or for all.

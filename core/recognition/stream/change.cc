@@ -75,6 +75,14 @@ std::vector<cv::Rect> Change::Cells(cv::Size grid, int margin) const {
   return cells;
 }
 
+cv::Rect2f Change::Bounds() const {
+  cv::Rect all;
+  for (const cv::Rect& region : regions_) all |= region;
+  const float across = static_cast<float>(frame_.width) / reference_.cols;
+  const float down = static_cast<float>(frame_.height) / reference_.rows;
+  return {all.x * across, all.y * down, all.width * across, all.height * down};
+}
+
 float Change::ShareOf(const cv::Rect2f& box) const {
   const float across = static_cast<float>(reference_.cols) / frame_.width;
   const float down = static_cast<float>(reference_.rows) / frame_.height;

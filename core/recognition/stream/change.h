@@ -18,6 +18,9 @@ class Change {
 
   [[nodiscard]] bool empty() const { return regions_.empty(); }
 
+  // In the frame's pixels.
+  [[nodiscard]] cv::Rect2f Bounds() const;
+
   // The cells that it touches in a grid over the frame, with a `margin` of cells. None overlap.
   [[nodiscard]] std::vector<cv::Rect> Cells(cv::Size grid, int margin) const;
 

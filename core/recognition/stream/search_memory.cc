@@ -86,6 +86,7 @@ std::vector<Match> PartialSearch::Run(const Examiner& examiner, CellPyramid pyra
            before_->frames_to_full_search - 1};
   after.neighbors = RenewNeighbors(examiner, after.pyramid, *before_);
   Foreknowledge known;
+  known.changed = change_.Bounds();
   for (const Verdict& verdict : before_->verdicts) {
     const Match& match = verdict.match;
     const float changed = change_.ShareOf(match.box);
