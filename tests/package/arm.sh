@@ -4,8 +4,9 @@ set -euo pipefail
 cd /source
 readonly TRIPLE=aarch64-linux-gnu
 
-cmake -B build -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' \
-  -DCMAKE_{SYSTEM_NAME=Linux,SYSTEM_PROCESSOR=aarch64,UNITY_BUILD=ON,COMPILE_WARNING_AS_ERROR=ON} \
+cmake -B build -G Ninja --log-level=WARNING -Dventral_MODEL=/source/models/realtime.vmodel \
+  -DCMAKE_{BUILD_TYPE=Release,CXX_FLAGS_RELEASE='-O2 -DNDEBUG',UNITY_BUILD=ON} \
+  -DCMAKE_{SYSTEM_NAME=Linux,SYSTEM_PROCESSOR=aarch64,COMPILE_WARNING_AS_ERROR=ON} \
   -DCMAKE_{C_COMPILER=$TRIPLE-gcc,CXX_COMPILER=$TRIPLE-g++} -DPKG_CONFIG_EXECUTABLE=$TRIPLE-pkgconf
 cmake --build build --parallel "$(nproc)" --target cortex_test recognition_test in_process
 
