@@ -127,10 +127,10 @@ struct Answer {
   std::vector<Detection> detections;  // kRecognize: best first.
   std::vector<LabelScore> ranking;    // kClassify: best first.
   bool known = false;                 // kClassify: whether the best label reaches the threshold.
-  std::shared_ptr<const Activity> activity = nullptr;  // At one scale, if asked for.
-  std::vector<CandidatePlace> candidates = {};         // If asked for.
-  std::vector<ExplainedPlace> explained = {};          // If asked for: best first.
-  std::vector<TrackEvent> events = {};                 // With tracking: since the frame before.
+  std::shared_ptr<const Activity> activity = nullptr;    // At one scale, if asked for.
+  std::vector<CandidatePlace> candidates = {};           // If asked for.
+  std::vector<ExplainedPlace> explained = {};            // If asked for: best first.
+  std::vector<TrackEvent> events = {};                   // With tracking: since the frame before.
   std::shared_ptr<const SearchMemory> memory = nullptr;  // If asked for.
 };
 

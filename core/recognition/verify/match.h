@@ -4,9 +4,9 @@
 #include <opencv2/core/types.hpp>
 #include <vector>
 
+#include "core/recognition/search/voting.h"
 #include "core/recognition/verify/evidence.h"
 #include "core/recognition/views/known_object.h"
-#include "core/recognition/search/voting.h"
 
 namespace ventral {
 
