@@ -14,7 +14,7 @@ namespace ventral {
 
 // How many measurements each verifier takes. Their structs, in recognition, are held to these.
 inline constexpr int kMatchMeasurements = 20;
-inline constexpr int kPlaceMeasurements = kMatchMeasurements + 4;
+inline constexpr int kPlaceMeasurements = kMatchMeasurements + 7;
 inline constexpr int kRankingMeasurements = kMatchMeasurements + 4;
 inline constexpr int kPaperMeasurements = 2;
 

@@ -31,7 +31,6 @@ cv::Mat ImagePyramid::Resize(cv::Size size) const {
 }
 
 cv::Mat ImagePyramid::Resize(cv::Size size, const cv::Rect& part) const {
-  if (part.size() == size) return Resize(size);
   const Pose enlarge{{static_cast<float>(this->size().width) / size.width, 0, 0,
                       static_cast<float>(this->size().height) / size.height},
                      {}};

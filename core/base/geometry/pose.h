@@ -45,6 +45,9 @@ struct Pose {
            std::numbers::pi_v<float>;
   }
 
+  // The nearest map that keeps shapes.
+  [[nodiscard]] Pose Undistorted() const { return Similar(Scale(), TiltDegrees(), offset); }
+
   // 0 for a map that keeps shapes, 1 for one that flattens them to a line.
   [[nodiscard]] float Distortion() const {
     return std::hypot(linear(0, 0) - linear(1, 1), linear(0, 1) + linear(1, 0)) /

@@ -9,7 +9,7 @@
 namespace ventral {
 namespace {
 
-constexpr int kLayoutVersion = 1;  // Raise it with any change here, or to how cells are filed.
+constexpr int kLayoutVersion = 2;  // Raise it with any change here, or to how cells are filed.
 constexpr uint64_t kBytesBetweenReleases = 32 << 20;  // Bounds the memory of a merge.
 
 struct ObjectRecord {

@@ -19,20 +19,21 @@ constexpr float kNotFoundLogOdds = -6;
 constexpr float kLeastSupport = 1e-4F;
 constexpr float kSupportSharpness = 8;  // Half the winner's support is 2^-8 of its score.
 
-// The verifier tells an object from clutter, and hardly from another flavor of it. So of two that
-// it finds, one needs ten times the odds to count as told apart.
-constexpr float kTwinLogOdds = 2.3F;
+// The verifier tells an object from clutter, and hardly from another flavor of it. So of two
+// that are verified, one needs twenty times the odds to count as told apart.
+constexpr float kTwinLogOdds = 3;
 
 int CountTwins(const Match& best, const std::vector<Match>& matches) {
   return std::ranges::count_if(matches, [&](const Match& rival) {
-    return &rival != &best && IsFound(rival) && rival.log_odds > best.log_odds - kTwinLogOdds;
+    return &rival != &best && rival.log_odds > best.log_odds - kTwinLogOdds;
   });
 }
 
 }  // namespace
 
 Ranking Rank(const RealtimeIndex& index, const ImagePyramid& picture, const CellPyramid& pyramid) {
-  const std::vector<Neighbors> neighbors = index.fine().Search(pyramid.AllCells(), kRankingProbes);
+  const std::vector<Neighbors> neighbors =
+      index.fine().Search(pyramid.AllCells(), {kRankingProbes});
   const Ballot ballot{index, index.fine(), kFineCells, pyramid, neighbors};
   const std::vector<float> support = GatherSupport(ballot);
   Ranking ranking;

@@ -12,7 +12,7 @@ namespace ventral {
 namespace {
 
 // More finds slender objects a little more often, and costs time.
-constexpr int kBlocksPerProbe = 28;
+constexpr int kBlocksPerProbe = 16;
 // Of those, for a small table among large ones. Reading less would cost more than it saves.
 constexpr int kLeastBlocks = 4;
 
@@ -101,12 +101,13 @@ void CellIndex::Add(CellTable table, uint32_t first_view, const std::vector<bool
 }
 
 std::vector<CellIndex::Read> CellIndex::ChooseRuns(std::span<const Cell* const> queries,
-                                                   int probes) const {
+                                                   const Probing& probing) const {
   const std::vector<Neighbors> words = SearchAll(queries, vocabulary_->words);
   std::vector<Read> probed;
-  probed.reserve(queries.size() * probes);
+  probed.reserve(queries.size() * probing.probes);
   for (int query = 0; query < std::ssize(queries); ++query) {
     const Ranks lanes = words[query].RankLanes();
+    const int probes = probing.For(words[query].similarities[lanes[0]]);
     for (const int lane : std::span(lanes).first(probes))
       probed.emplace_back(words[query].Id(lane), query);
   }
@@ -153,12 +154,14 @@ std::vector<Neighbors> CellIndex::ReadRuns(std::span<const Cell* const> queries,
   return neighbors;
 }
 
-std::vector<Neighbors> CellIndex::Search(std::span<const Cell* const> queries, int probes) const {
+std::vector<Neighbors> CellIndex::Search(std::span<const Cell* const> queries,
+                                         Probing probing) const {
+  probing.probes = static_cast<int>(std::ceil(effort_ * probing.probes));
   const size_t parts = ParallelParts();
   std::vector<std::vector<Read>> chosen(parts);
   ParallelFor(parts, [&](size_t i) {
     const std::span own = PartOf(queries, i, parts);
-    chosen[i] = ChooseRuns(own, static_cast<int>(std::ceil(effort_ * probes)));
+    chosen[i] = ChooseRuns(own, probing);
     for (auto& [node, query] : chosen[i]) query += own.data() - queries.data();
   });
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <span>
 #include <vector>
 
@@ -8,6 +9,18 @@
 #include "core/recognition/index/vocabulary.h"
 
 namespace ventral {
+
+// How many of its nearest words a query reads, by its Vocabulary::Commonness.
+struct Probing {
+  int probes;
+  int most_for_all = INT_MAX;  // A more common query reads one,
+  int most_for_any = INT_MAX;  // or none.
+
+  [[nodiscard]] int For(int commonness) const {
+    if (commonness > most_for_any) return 0;
+    return commonness > most_for_all ? 1 : probes;
+  }
+};
 
 // Searches several tables as one. A query reads a few short runs of cells, so its cost hardly grows
 // with the gallery. Similarities come back less each stored cell's handicap.
@@ -19,9 +32,9 @@ class CellIndex {
   // Its views are numbered here from `first_view` on. Those that are not `in_use` are never found.
   void Add(CellTable table, uint32_t first_view, const std::vector<bool>& in_use);
 
-  // The neighbors of each query among the cells under its `probes` nearest words.
+  // The neighbors of each query among the cells under its nearest words.
   [[nodiscard]] std::vector<Neighbors> Search(std::span<const Cell* const> queries,
-                                              int probes) const;
+                                              Probing probing) const;
 
   // `id` is a Neighbors::Id, of a lane that found a cell.
   [[nodiscard]] Origin origin(int id) const {
@@ -57,7 +70,7 @@ class CellIndex {
   class Descent;
 
   [[nodiscard]] std::vector<Read> ChooseRuns(std::span<const Cell* const> queries,
-                                             int probes) const;
+                                             const Probing& probing) const;
   [[nodiscard]] Run RunOf(int node) const;
   // `reads` are in the order of their nodes, so that each run comes from memory once.
   [[nodiscard]] std::vector<Neighbors> ReadRuns(std::span<const Cell* const> queries,

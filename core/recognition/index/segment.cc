@@ -12,9 +12,8 @@ namespace ventral {
 namespace {
 
 // Past so many views, neighbors repeat each other. The search then leaves out a cell that is much
-// like the last one filed at its position, and the ranking every second cell.
-constexpr size_t kDenseViewsForSearch = 16;
-constexpr size_t kDenseViewsForRanking = 32;
+// like the last one filed at its position.
+constexpr size_t kDenseViews = 16;
 
 bool IsRepeated(const Cell a, const Cell b) {
   constexpr float kAlike = 0.87F;  // A cosine, for cells of one length.
@@ -29,17 +28,14 @@ bool IsRepeated(const Cell a, const Cell b) {
 
 // These call file(cell, view) for the cells of an object that a table holds.
 void ChooseForRanking(const KnownObject& object, const auto& file) {
-  const bool dense = object.views.size() > kDenseViewsForRanking;
   for (size_t view = 0; view < object.views.size(); ++view) {
-    for (const StoredCell& stored : object.views[view].features.fine) {
-      if (!dense || (view + stored.x + stored.y) % 2 == 0) file(stored, view);
-    }
+    for (const StoredCell& stored : object.views[view].features.fine) file(stored, view);
   }
 }
 
 void ChooseForSearch(const KnownObject& object, bool gray, const auto& file) {
   constexpr unsigned kSide = 2 * kCoarseCells;  // More than a pattern's, at any tilt.
-  const bool dense = object.views.size() > kDenseViewsForSearch;
+  const bool dense = object.views.size() > kDenseViews;
   std::array<const Cell*, size_t{kTilts} * kSide * kSide> lasts{};
   for (size_t view = 0; view < object.views.size(); ++view) {
     const ViewFeatures& own = object.views[view].features;

@@ -22,6 +22,9 @@ struct Vocabulary {
     return found;
   }
 
+  // Each cell's similarity to its nearest word. Words gather where everyday scenes have many cells.
+  [[nodiscard]] std::vector<int> Commonness(std::span<const Cell* const> cells) const;
+
   std::vector<CellBlock> words;
   std::vector<CellBlock> subwords;  // One block a word.
 };

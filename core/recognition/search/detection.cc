@@ -11,9 +11,8 @@
 namespace ventral {
 namespace {
 
-constexpr int kSearchProbes = 8;
-constexpr int kPlaces = 36;
-constexpr int kFailures = 12;         // Close looks that may come to nothing, for those places.
+constexpr int kPlaces = 26;
+constexpr int kFailures = 7;          // Close looks that may come to nothing, for those places.
 constexpr float kSquareCells = 2625;  // In the pyramid of a square frame at the default size.
 constexpr float kPartOf = 0.4F;       // Two copies of an object hide less of each other.
 
@@ -60,10 +59,6 @@ bool IsSamePlace(const Place& a, const Place& b) {
 }
 
 }  // namespace
-
-std::vector<Neighbors> SearchIndex(const Examiner& examiner, std::span<const Cell* const> cells) {
-  return examiner.cells().Search(cells, kSearchProbes);
-}
 
 std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyramid,
                                 std::span<const Neighbors> neighbors, int round,
@@ -122,7 +117,7 @@ std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyra
 std::optional<Match> FindTilted(const Examiner& examiner, const CellPyramid& pyramid) {
   constexpr int kFewPlaces = 4;
   constexpr int kFewFailures = 2;
-  const std::vector<Neighbors> neighbors = SearchIndex(examiner, pyramid.AllCells());
+  const std::vector<Neighbors> neighbors = SearchIndex(examiner, pyramid);
   const std::vector<Place> places = FindPlaces(
       {examiner.index(), examiner.cells(), kCoarseCells, pyramid, neighbors}, kFewPlaces);
   const auto is_tilted = [](const auto& found) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/recognition/query.h"
+#include "core/recognition/search/lookup.h"
 #include "core/recognition/verify/verification.h"
 
 namespace ventral {
@@ -17,8 +18,6 @@ struct Foreknowledge {
   std::optional<cv::Rect2f> changed;  // Nothing is new outside this.
 };
 
-// The steps from a search pyramid to verified matches.
-std::vector<Neighbors> SearchIndex(const Examiner& examiner, std::span<const Cell* const> cells);
 std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyramid,
                                 std::span<const Neighbors> neighbors, int round = 0,
                                 const Foreknowledge& known = {});

@@ -65,7 +65,7 @@ std::vector<ExplainedPlace> Explain(const Examiner& examiner, const CellPyramid&
       add_unfinished(match, match.it_patch ? kIt : kCoarseLook);
     }
   }
-  const std::vector<Neighbors> neighbors = SearchIndex(examiner, pyramid.AllCells());
+  const std::vector<Neighbors> neighbors = SearchIndex(examiner, pyramid);
   for (const Place& place : FindPlaces({index, examiner.cells(), kCoarseCells, pyramid, neighbors},
                                        kPlacesOfItsOwn, object)) {
     add_unfinished(examiner.LookCoarsely(place), kSearch);

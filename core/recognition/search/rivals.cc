@@ -23,7 +23,7 @@ struct LookAlike {
 std::vector<LookAlike> FindLookAlikeViews(const RealtimeIndex& index, const Match& match) {
   const Pattern& pattern = match.view().features.coarse;
   const std::vector<Neighbors> neighbors =
-      index.coarse().Search(CellsOf(pattern), kLookAlikeProbes);
+      index.coarse().Search(CellsOf(pattern), {kLookAlikeProbes});
   std::map<std::pair<uint32_t, int>, float> by_view;  // And tilt.
   std::map<int, std::vector<size_t>> shared_cells;    // By object.
   for (size_t cell = 0; cell < pattern.size(); ++cell) {

@@ -21,9 +21,7 @@ void AddVerdicts(const std::vector<Match>& matches, std::vector<Verdict>& verdic
 
 // Without the match's distortion, which would build up from frame to frame.
 Place PlaceOf(const Match& match) {
-  return {match.object, match.views,
-          Pose::Similar(match.pose.Scale(), match.pose.TiltDegrees(), match.pose.offset),
-          match.place.votes};
+  return {match.object, match.views, match.pose.Undistorted(), match.place.votes};
 }
 
 // Looks up only the cells that differ from the earlier ones.
@@ -39,7 +37,7 @@ std::vector<Neighbors> RenewNeighbors(const Examiner& examiner, const CellPyrami
     numbers.push_back(i);
   }
   std::vector<Neighbors> neighbors = before.neighbors;
-  const std::vector<Neighbors> found = SearchIndex(examiner, renewed);
+  const std::vector<Neighbors> found = SearchIndex(examiner, pyramid, renewed);
   for (size_t i = 0; i < numbers.size(); ++i) neighbors[numbers[i]] = found[i];
   return neighbors;
 }
@@ -119,7 +117,7 @@ std::vector<Match> RunFullSearch(const Examiner& examiner, CellPyramid pyramid,
   after.frames_to_full_search =
       kLeastFramesBetweenFullSearches +
       std::lround(cv::sum(after.reference)[0]) % kLeastFramesBetweenFullSearches;
-  after.neighbors = SearchIndex(examiner, after.pyramid.AllCells());
+  after.neighbors = SearchIndex(examiner, after.pyramid);
   std::vector<Match> matches = FindMatches(examiner, after.pyramid, after.neighbors);
   AddVerdicts(matches, after.verdicts);
   return matches;

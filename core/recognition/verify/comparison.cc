@@ -7,14 +7,17 @@
 namespace ventral {
 
 Comparison::Comparison(const ViewFeatures& view, const RectifiedPatch& patch)
+    : Comparison(PatternFor(patch.scrutiny(), view), view.it_tails, patch) {}
+
+Comparison::Comparison(const Pattern& pattern, std::span<const Cell> tails,
+                       const RectifiedPatch& patch)
     : scrutiny_(patch.scrutiny()),
       thresholds_(patch.thresholds()),
-      pattern_(&PatternFor(patch.scrutiny(), view)),
+      pattern_(&pattern),
       half_(patch.half()),
       pitch_(patch.blocks().size() * kBlockCells),
       similarities_(pattern_->size() * pitch_) {
-  CompareCells(CellsOf(*pattern_), view.it_tails, patch.blocks(), patch.tail_blocks(),
-               similarities_.data());
+  CompareCells(CellsOf(pattern), tails, patch.blocks(), patch.tail_blocks(), similarities_.data());
 }
 
 float Comparison::Exactly(size_t cell, cv::Point2f position) const {

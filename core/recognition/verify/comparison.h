@@ -10,7 +10,7 @@
 namespace ventral {
 
 // How far above chance each cell of a view's pattern matches each cell of a patch, where 1 is the
-// similarity of a cell to itself. It refers to the view, which must outlive it.
+// similarity of a cell to itself. It refers to the pattern, which must outlive it.
 class Comparison {
  public:
   // The 4 x 4 cells of the patch nearest to a position, and their distances from it.
@@ -20,6 +20,8 @@ class Comparison {
   };
 
   Comparison(const ViewFeatures& view, const RectifiedPatch& patch);
+  // `tails` are read only for IT's patches.
+  Comparison(const Pattern& pattern, std::span<const Cell> tails, const RectifiedPatch& patch);
 
   [[nodiscard]] const CellThresholds& thresholds() const { return thresholds_; }
   [[nodiscard]] const Pattern& pattern() const { return *pattern_; }

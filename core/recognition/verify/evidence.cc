@@ -57,11 +57,10 @@ std::array<std::vector<cv::Vec3f>, 2> PairColors(const RectifiedPatch& patch,
 }  // namespace
 
 float LogObjects(size_t objects) {
-  // By then the rehearsal gives nearly every stranger a look-alike, so more objects add no risk
-  // that the verifier knows of.
-  constexpr size_t kSaturated = 100;
+  // More objects compete for the same few places, and bring hardly more false alarms.
+  constexpr size_t kMostRehearsed = 45;
   constexpr size_t kFewest = 3;  // An object is in view no more often for being enrolled alone.
-  return std::log(static_cast<float>(std::clamp(objects, kFewest, kSaturated)));
+  return std::log(static_cast<float>(std::clamp(objects, kFewest, kMostRehearsed)));
 }
 
 float LogViews(size_t views) {
@@ -122,6 +121,18 @@ DetailEvidence MeasureDetail(const RectifiedPatch& patch, const Comparison& comp
     }
   }
   return {placement.Or(0), specificity.Or(0)};
+}
+
+float MeasureCommonness(const RectifiedPatch& patch, const Pattern& pattern, const Pose& shift,
+                        const Vocabulary& vocabulary) {
+  const CellGrid& grid = patch.grid();
+  std::vector<const Cell*> cells;
+  for (const StoredCell& stored : pattern) {
+    const cv::Point2f at = shift(stored.center()) + cv::Point2f(cv::Point(patch.half()));
+    cells.push_back(&grid.At(std::clamp(cvFloor(at.x), 0, grid.columns - 1),
+                             std::clamp(cvFloor(at.y), 0, grid.rows - 1)));
+  }
+  return cv::mean(vocabulary.Commonness(cells))[0] / kSameCell;
 }
 
 float MeasureChance(const RectifiedPatch& it_patch, const Pattern& it, const Negatives& negatives) {

@@ -52,6 +52,8 @@ struct PlaceEvidence {
   float log_cells = 0;
   float fit = 0;
   float chance = 0;  // How well the pattern as a whole fits other things.
+  DetailEvidence detail;
+  float commonness = 0;  // Of the frame's cells under it.
 };
 static_assert(sizeof(PlaceEvidence) == kPlaceMeasurements * sizeof(float));
 
@@ -67,6 +69,8 @@ CellEvidence MeasureCells(const RectifiedPatch& patch, const Comparison& compari
                           const Alignment& alignment);
 DetailEvidence MeasureDetail(const RectifiedPatch& patch, const Comparison& comparison,
                              const Pose& shift);
+float MeasureCommonness(const RectifiedPatch& patch, const Pattern& pattern, const Pose& shift,
+                        const Vocabulary& vocabulary);
 float MeasureChance(const RectifiedPatch& it_patch, const Pattern& it, const Negatives& negatives);
 ColorEvidence MeasureColors(const RectifiedPatch& fine_patch, const Pattern& fine,
                             const Pose& shift);

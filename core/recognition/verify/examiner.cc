@@ -38,6 +38,24 @@ std::vector<Trial> AlignBest(std::span<const KnownView* const> views, const Rect
   return trials;
 }
 
+// The views of an object that IT compares in full. Of many, a few cells tell which those are.
+std::vector<const KnownView*> LikelyViews(const KnownObject& object, const RectifiedPatch& patch) {
+  constexpr size_t kLikely = 8;
+  constexpr size_t kCellStep = 7;
+  std::vector<const KnownView*> views;
+  for (const KnownView& view : object.views) views.push_back(&view);
+  if (views.size() <= 2 * kLikely) return views;
+  std::vector<float> fits;
+  for (const KnownView& view : object.views) {
+    const Pattern few = view.features.it.Every(kCellStep);
+    fits.push_back(Slide(Comparison(few, view.features.it_tails.Every(kCellStep), patch)).fit);
+  }
+  std::ranges::stable_sort(views, std::greater(),
+                           [&](const KnownView* view) { return fits[view - object.views.data()]; });
+  views.resize(kLikely);
+  return views;
+}
+
 std::vector<const KnownView*> ViewsOf(const std::vector<Trial>& trials) {
   std::vector<const KnownView*> views;
   views.reserve(trials.size());
@@ -92,7 +110,7 @@ void Examiner::Judge(const VerifierWeights& verifier, std::vector<float> measure
 void Examiner::JudgeFinally(Match& match) const {
   Judge(verifiers_.fine, Flatten(match.evidence), match);
   match.refuted = Refutation(match, *index_.objects()[match.object]);
-  match.log_odds -= match.refuted;
+  match.log_odds -= match.refuted + match.doubt;
 }
 
 Match Examiner::LookCoarsely(const Place& place) const {
@@ -103,20 +121,25 @@ Match Examiner::LookCoarsely(const Place& place) const {
   match.pose = place.pose;
   const auto patch = Redraw(match, colorless_ ? Scrutiny::kGray : Scrutiny::kCoarse);
   const std::vector<Trial> trials = AlignBest(place.views, *patch);
+  const auto& [view, comparison, alignment] = trials[0];
   match.views = ViewsOf(trials);
-  Settle(match, patch->PoseOf(trials[0].alignment.shift));
-  const ViewFeatures& view = match.view().features;
-  const PlaceEvidence evidence{match.evidence, std::log(place.votes),
-                               std::log(static_cast<float>(view.fine.size())),
-                               trials[0].alignment.fit, view.chance};
+  Settle(match, patch->PoseOf(alignment.shift));
+  const PlaceEvidence evidence{
+      .match = match.evidence,
+      .log_votes = std::log(place.votes),
+      .log_cells = std::log(static_cast<float>(view->features.fine.size())),
+      .fit = alignment.fit,
+      .chance = view->features.chance,
+      .detail = MeasureDetail(*patch, comparison, alignment.shift),
+      .commonness = MeasureCommonness(*patch, comparison.pattern(), alignment.shift,
+                                      index_.model().vocabulary())};
   Judge(verifiers_.coarse, Flatten(evidence), match);
   return match;
 }
 
 void Examiner::CompareWithIt(Match& match) const {
-  std::vector<const KnownView*> views;
-  for (const KnownView& view : index_.objects()[match.object]->views) views.push_back(&view);
-  const std::vector<Trial> trials = AlignBest(views, *match.it_patch);
+  const std::vector<Trial> trials =
+      AlignBest(LikelyViews(*index_.objects()[match.object], *match.it_patch), *match.it_patch);
   const auto& [view, comparison, alignment] = trials[0];
   match.views = ViewsOf(trials);
   Settle(match, match.it_patch->PoseOf(alignment.shift));
@@ -146,9 +169,9 @@ void Examiner::CompareFinely(Match& match) const {
     match.evidence.color = MeasureColors(*match.fine_patch, view->features.fine, alignment.shift);
 }
 
-void Examiner::LookFinely(Match& match) const {
-  constexpr float kSettled = 0.06F;  // View units; a pose that moved more is looked at once more.
-  for (int look = 0; look < 2; ++look) {
+void Examiner::LookFinely(Match& match, int most_redraws) const {
+  constexpr float kSettled = 0.08F;  // View units; a pose that moved more is redrawn.
+  for (int redraw = 0; redraw < most_redraws; ++redraw) {
     const Pose before = match.pose;
     match.fine_patch = Redraw(match, Scrutiny::kFine);
     CompareFinely(match);
@@ -157,6 +180,19 @@ void Examiner::LookFinely(Match& match) const {
   match.evidence.patch_chance =
       MeasureChance(*match.it_patch, match.view().features.it, index_.model().it_negatives());
   JudgeFinally(match);
+}
+
+void Examiner::LookAgain(Match& match) const {
+  Match again = match;
+  again.evidence = {};
+  again.pose = match.pose.Undistorted();
+  LookWithIt(again);
+  LookFinely(again, 1);
+  again.judgments = match.judgments;
+  const float doubt = std::abs(again.log_odds - match.log_odds) / 2;
+  if (again.log_odds > match.log_odds) match = std::move(again);
+  match.doubt = doubt;
+  match.log_odds -= doubt;
 }
 
 Match Examiner::WeighInstead(const Match& match, int object, const KnownView& view,

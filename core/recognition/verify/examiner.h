@@ -28,7 +28,11 @@ class Examiner {
   // The three looks, which a match gets in this order.
   [[nodiscard]] Match LookCoarsely(const Place& place) const;
   void LookWithIt(Match& match) const;
-  void LookFinely(Match& match) const;
+  void LookFinely(Match& match, int most_redraws = 2) const;
+
+  // Repeats the last two from where they ended. A lucky fit seldom comes twice, and a true one
+  // improves. The match keeps the better pose, and the mean of both log odds.
+  void LookAgain(Match& match) const;
 
   // Weighs another object on the very patches of a match that had all looks, so that one which is
   // the same gets the same evidence. `turn` takes its views to the match's.

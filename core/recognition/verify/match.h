@@ -24,8 +24,9 @@ struct Match {
   Pose pose;
   cv::Rect2f box;  // Within the frame.
   Evidence evidence;
-  float log_odds = 0;               // That it is right.
-  float refuted = 0;                // What its object's counter-examples have taken off those.
+  float log_odds = 0;  // That it is right.
+  float refuted = 0;   // What its object's counter-examples have taken off those.
+  float doubt = 0;     // And what the worse of two looks has. Its rivals lose that too.
   std::vector<Judgment> judgments;  // One for each look that it got, in the order of Scrutiny.
   std::shared_ptr<const RectifiedPatch> it_patch, fine_patch;  // Of its last such looks.
 

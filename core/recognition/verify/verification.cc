@@ -12,8 +12,9 @@ namespace {
 constexpr size_t kWave = 4;  // Places at a time. Fixed, so that threads change no answer.
 
 // Log odds below which the next look is not worth its time.
-constexpr float kLeastForIt = -4;
+constexpr float kLeastForIt = -3.6F;
 constexpr float kLeastForFine = -2.8F;
+constexpr float kCloseCall = 1;    // Log odds this near to even get a second opinion.
 constexpr float kSureLogOdds = 2;  // Nothing else of that object lies in such a match.
 
 float TurnBetween(const Match& from, const Match& to) {
@@ -80,7 +81,9 @@ void LookClosely(const Examiner& examiner, const std::vector<Match>& matches, Ma
     return;
   }
   examiner.LookWithIt(place);
-  if (place.log_odds > kLeastForFine - examiner.slack()) examiner.LookFinely(place);
+  if (place.log_odds <= kLeastForFine - examiner.slack()) return;
+  examiner.LookFinely(place);
+  if (std::abs(place.log_odds) < kCloseCall) examiner.LookAgain(place);
 }
 
 }  // namespace

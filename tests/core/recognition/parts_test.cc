@@ -81,7 +81,7 @@ TEST(CellIndex, UsuallyFindsTheNeighborThatBruteForceFinds) {
         std::make_shared<const KnownObject>("", std::vector{KnownView(1, {}, features)});
     const RealtimeIndex whole(ShippedModel(), {{object}});
     const CellIndex& index = whole.fine();
-    const std::vector<Neighbors> found = index.Search(CellsOf(asked), 3);
+    const std::vector<Neighbors> found = index.Search(CellsOf(asked), {3});
     size_t agreed = 0;
     for (size_t q = 0; q < asked.size(); ++q) {
       int best = kNoCell;
