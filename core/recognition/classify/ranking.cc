@@ -10,7 +10,7 @@
 namespace ventral {
 namespace {
 
-constexpr int kRankingProbes = 4;
+constexpr int kRankingProbes = 6;
 
 constexpr size_t kMostVerified = 3;
 constexpr float kCloseSupport = 0.35F;   // Of the best; such a rival is verified too.

@@ -5,7 +5,7 @@
 namespace ventral {
 namespace {
 
-constexpr int kSearchProbes = 6;
+constexpr int kSearchProbes = 8;
 constexpr double kShareWithAllProbes = 0.5;
 constexpr double kShareWithAnyProbe = 0.72;
 constexpr size_t kSampleStep = 7;
