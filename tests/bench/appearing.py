@@ -7,9 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 from cv2.typing import MatLike
+from numpy.typing import NDArray
 
 from demo import is_on
-from harness import Figure, Json, serve
+from harness import ONE_THREAD, Figure, Json, serve
 from protocols import read_image
 
 FRAME = (640, 480)
@@ -50,22 +51,33 @@ def film(folder: Path, video: Path) -> list[tuple[str, list[int]]]:
 
 
 def measure(data: Path) -> Iterator[Figure]:
-    with serve() as server:
+    with serve(None, ONE_THREAD) as server:
         server.train("import", data / "drinks/enroll.json")
         video = server.scratch / "appearing.avi"
         shown = film(data / "drinks", video)
         tracked, single = server.ask("watch", video), server.ask("recognize", video)
 
-    def share(results: list[Json], stage: int) -> float:
-        return sum(
-            any(
-                found["label"] == label and found.get("observed", True) and is_on(found, box)
-                for found in result["detections"]
-            )
-            for (label, box), result in zip(shown, results[stage :: len(STAGES)], strict=True)
-        ) / len(shown)
+    def hits(results: list[Json]) -> NDArray[np.bool_]:
+        """For each object and stage, whether it is observed."""
+        return np.array(
+            [
+                any(
+                    found["label"] == label and found.get("observed", True) and is_on(found, box)
+                    for found in result["detections"]
+                )
+                for (label, box), result in zip(
+                    (one for one in shown for _ in STAGES), results, strict=True
+                )
+            ]
+        ).reshape(-1, len(STAGES))
 
-    alone = share(single, THIRD)
-    yield Figure(f"appearing: of {len(shown)} objects, found in a single frame", alone)
-    yield Figure("appearing: on a stream, by the third", share(tracked, THIRD), alone - MOST_LOST)
-    yield Figure("appearing: observed once gone", share(tracked, GONE), at_most=share(single, GONE))
+    alone, streamed = hits(single), hits(tracked)
+    # A track, too, takes two sightings.
+    twice = float(np.mean(alone[:, THIRD] & (alone[:, THIRD - 1] | alone[:, THIRD - 2])))
+    yield Figure(f"appearing: of {len(shown)} objects, found twice in single frames", twice)
+    yield Figure(
+        "appearing: on a stream, by the third", streamed[:, THIRD].mean(), twice - MOST_LOST
+    )
+    yield Figure(
+        "appearing: observed once gone", streamed[:, GONE].mean(), at_most=alone[:, GONE].mean()
+    )

@@ -16,6 +16,8 @@ from cv2.typing import MatLike
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 REPORTS = BUILD / "accuracy"
+# With more, timing would decide which earlier frame of a stream each one is compared with.
+ONE_THREAD = "--threads=1"
 
 Json = dict[str, Any]
 
@@ -98,7 +100,7 @@ def empty_gallery() -> Iterator[Gallery]:
 
 
 @contextmanager
-def serve(gallery: Gallery | None = None) -> Iterator[Server]:
+def serve(gallery: Gallery | None = None, *more_flags: str) -> Iterator[Server]:
     """A server with the shipped model, and by default an empty gallery."""
     with tempfile.TemporaryDirectory(prefix="ventral-accuracy-") as folder:
         log = Path(folder, "server.log")
@@ -111,7 +113,7 @@ def serve(gallery: Gallery | None = None) -> Iterator[Server]:
         with (
             log.open("w") as errors,
             subprocess.Popen(
-                [BUILD / "bin/ventral-server", *flags],
+                [BUILD / "bin/ventral-server", *flags, *more_flags],
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 text=True,

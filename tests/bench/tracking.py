@@ -9,7 +9,7 @@ from cv2.typing import Rect
 from demo import CLIPS, is_on
 from demo_reference import outline, read_frames
 from handheld import BOXES, cut
-from harness import Figure, Json, Server, serve
+from harness import ONE_THREAD, Figure, Json, Server, serve
 
 
 def compare(server: Server, label: str, video: Path, truth: dict[int, Rect]) -> Iterator[Figure]:
@@ -36,14 +36,14 @@ def compare(server: Server, label: str, video: Path, truth: dict[int, Rect]) -> 
 
 
 def measure(data: Path) -> Iterator[Figure]:
-    with serve() as server:
+    with serve(None, ONE_THREAD) as server:
         for label in ("box", "cup"):
             server.train("enroll", label, CLIPS / f"{label}.enroll.mp4")
         for label in ("box", "cup"):
             video = CLIPS / f"{label}.unseen.mp4"
             boxes = (cv2.boundingRect(outline(label, frame)) for frame in read_frames(video))
             yield from compare(server, label, video, dict(enumerate(boxes)))
-    with serve() as server:
+    with serve(None, ONE_THREAD) as server:
         for label, known in BOXES.items():
             start = server.scratch / f"{label}.mkv"
             server.train("enroll", label, cut(data, label, f"end_frame={min(known)}", start))

@@ -43,9 +43,20 @@ HWY_INLINE void FetchCorners(const cv::Mat& source, std::span<const int32_t> off
   }
 }
 
+// The networks push the picture out of the cache, and the processor does not foresee these rows.
+HWY_INLINE void Prefetch(const cv::Mat& source, std::span<const int32_t> offsets, ptrdiff_t ahead) {
+  constexpr size_t kPixelsPerLine = 8;
+  const ptrdiff_t last = source.step * (source.rows - 1) - 1;
+  for (size_t i = 0; i < offsets.size(); i += kPixelsPerLine) {
+    const uint8_t* top = source.data + std::clamp<ptrdiff_t>(offsets[i] + ahead, 0, last);
+    __builtin_prefetch(top);
+    __builtin_prefetch(top + source.step);
+  }
+}
+
 // Positions in the source are in 16.16 fixed point, so that every instruction set agrees.
 void WarpKernel(const cv::Mat& source, std::span<const cv::Point> row_starts, cv::Point step,
-                cv::Mat& result) {
+                ptrdiff_t ahead, cv::Mat& result) {
   const PixelTag d;
   const hn::RebindToSigned<PixelTag> di;
 
@@ -68,6 +79,7 @@ void WarpKernel(const cv::Mat& source, std::span<const cv::Point> row_starts, cv
                          hn::Mul(hn::ShiftRight<8>(x), hn::Set(di, 3))),
                  di, &offsets[column]);
     }
+    Prefetch(source, offsets, ahead);
     FetchCorners(source, offsets, corners.data());
     for (size_t column = 0; column < columns; column += hn::Lanes(d)) {
       const auto x = position(column, row_starts[row].x, step.x, source.cols);
@@ -119,8 +131,11 @@ cv::Mat WarpBgr(const cv::Mat& source, const Pose& map, cv::Size size) {
   const auto whole_vectors =
       static_cast<int>(hwy::RoundUpTo(size.width, HWY_NAMESPACE::kMostLanes));
   cv::Mat result(size.height, whole_vectors, CV_8UC3);
+  constexpr float kRowsAhead = 3;
+  const cv::Point next(map.linear * cv::Point2f(0, kRowsAhead));
+  const ptrdiff_t ahead = next.y * static_cast<ptrdiff_t>(source.step) + ptrdiff_t{3} * next.x;
   HWY_DYNAMIC_DISPATCH(WarpKernel)
-  (source, row_starts, {fixed(map.linear(0, 0)), fixed(map.linear(1, 0))}, result);
+  (source, row_starts, {fixed(map.linear(0, 0)), fixed(map.linear(1, 0))}, ahead, result);
   return result.colRange(0, size.width);
 }
 
