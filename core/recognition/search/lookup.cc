@@ -1,5 +1,7 @@
 #include "core/recognition/search/lookup.h"
 
+#include <algorithm>
+
 #include "core/base/numeric/quantile.h"
 
 namespace ventral {
@@ -8,6 +10,8 @@ namespace {
 constexpr int kSearchProbes = 8;
 constexpr double kShareWithAllProbes = 0.5;
 constexpr double kShareWithAnyProbe = 0.72;
+// A cell is left out only above this too. Or a plain object in a busy frame would have none left.
+constexpr int kBlank = 8000;
 constexpr size_t kSampleStep = 7;
 
 // The limits go by the frame, since all cells of a dim or gray one are common, and by its usual
@@ -20,7 +24,7 @@ Probing ProbingFor(const Vocabulary& vocabulary, const CellPyramid& pyramid) {
   for (size_t i = 0; i < cells.size(); i += kSampleStep) sample.push_back(cells[i]);
   const std::vector<int> commonness = vocabulary.Commonness(sample);
   return {kSearchProbes, Quantile(commonness, kShareWithAllProbes),
-          Quantile(commonness, kShareWithAnyProbe)};
+          std::max(kBlank, Quantile(commonness, kShareWithAnyProbe))};
 }
 
 }  // namespace

@@ -190,7 +190,9 @@ void Examiner::LookAgain(Match& match) const {
   LookFinely(again, 1);
   again.judgments = match.judgments;
   const float doubt = std::abs(again.log_odds - match.log_odds) / 2;
+  const float refuted = (again.refuted + match.refuted) / 2;
   if (again.log_odds > match.log_odds) match = std::move(again);
+  match.refuted = refuted;
   match.doubt = doubt;
   match.log_odds -= doubt;
 }

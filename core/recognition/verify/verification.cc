@@ -83,7 +83,9 @@ void LookClosely(const Examiner& examiner, const std::vector<Match>& matches, Ma
   examiner.LookWithIt(place);
   if (place.log_odds <= kLeastForFine - examiner.slack()) return;
   examiner.LookFinely(place);
-  if (std::abs(place.log_odds) < kCloseCall) examiner.LookAgain(place);
+  // Also if only a counter-example decided it, so that `explain` can say so.
+  if (place.log_odds < kCloseCall && place.log_odds + place.refuted > -kCloseCall)
+    examiner.LookAgain(place);
 }
 
 }  // namespace

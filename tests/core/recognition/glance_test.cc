@@ -161,6 +161,20 @@ TEST(Recognize, ARegionIsClippedToTheFrameAndSetsTheSmallestSize) {
   EXPECT_GT(Overlap(found[0].box, small), 0.7);
 }
 
+// Nearly all its cells are more common than the room's.
+TEST(Recognize, APlainObjectIsFoundInEveryBusyRoom) {
+  constexpr int kPlain = 5;
+  const auto index = testing::ShippedModel()->MakeIndex({{KnowSolid("plain", kPlain, 10)}});
+  for (int room = 1; room <= 12; ++room) {
+    cv::Mat frame = Room(room);
+    const cv::Rect box =
+        Show(kPlain, Pose::Similar(110 + 10 * room, 0, {300, 240}), frame, 31 * room);
+    const std::vector<Detection> found = Look(index, frame).detections;
+    ASSERT_EQ(found.size(), 1) << room;
+    EXPECT_GT(Overlap(found[0].box, box), 0.7) << room;
+  }
+}
+
 TEST(Recognize, ARegionLabelsAndASmallerSizeChangeWhatIsFound) {
   cv::Mat frame = Room();
   Show(1, Pose::Similar(150, 0, {120, 200}), frame);
