@@ -12,7 +12,6 @@ cmake --build build --parallel "$(nproc)" --target cortex_test recognition_test 
 
 qemu-aarch64 -cpu cortex-a76 build/tests/bin/cortex_test --gtest_brief=1
 qemu-aarch64 -cpu cortex-a72 build/tests/bin/cortex_test --gtest_brief=1
-qemu-aarch64 -cpu cortex-a76 build/tests/bin/recognition_test --gtest_brief=1
 
 # The log holds each instruction that was reached.
 rm -f /tmp/arm.db*
@@ -22,3 +21,5 @@ echo "Frames with the cup: $(grep -c cup /tmp/arm.txt)"
 echo "The kernels that ran, and their SDOT instructions:"
 awk '/^IN: / { name = $2 } $2 ~ /^4e[89].9[4-7]..$/ { ++count[name] }
   END { for (name in count) print count[name], name }' /tmp/arm.log | $TRIPLE-c++filt -p | grep ventral
+
+qemu-aarch64 -cpu cortex-a76 build/tests/bin/recognition_test --gtest_brief=1
