@@ -125,12 +125,10 @@ DetailEvidence MeasureDetail(const RectifiedPatch& patch, const Comparison& comp
 
 float MeasureCommonness(const RectifiedPatch& patch, const Pattern& pattern, const Pose& shift,
                         const Vocabulary& vocabulary) {
-  const CellGrid& grid = patch.grid();
   std::vector<const Cell*> cells;
   for (const StoredCell& stored : pattern) {
     const cv::Point2f at = shift(stored.center()) + cv::Point2f(cv::Point(patch.half()));
-    cells.push_back(&grid.At(std::clamp(cvFloor(at.x), 0, grid.columns - 1),
-                             std::clamp(cvFloor(at.y), 0, grid.rows - 1)));
+    cells.push_back(&patch.grid().cells[patch.NumberAt(at)]);
   }
   return cv::mean(vocabulary.Commonness(cells))[0] / kSameCell;
 }

@@ -35,6 +35,11 @@ Pose RectifiedPatch::PoseOf(const Pose& shift) const {
   return to_frame_ * shift * Pose::Similar(cells_long_, 0);
 }
 
+int RectifiedPatch::NumberAt(cv::Point2f in_grid) const {
+  return std::clamp(cvFloor(in_grid.y), 0, grid_.rows - 1) * grid_.columns +
+         std::clamp(cvFloor(in_grid.x), 0, grid_.columns - 1);
+}
+
 bool RectifiedPatch::IsInFrame(cv::Point2f position) const {
   return cv::Rect2f({}, cv::Size2f(frame_)).contains(to_frame_(position));
 }

@@ -35,6 +35,8 @@ class RectifiedPatch {
   [[nodiscard]] Pose ToGrid() const {
     return Pose::Similar(1, 0, cv::Point(half_)) * to_frame_.Inverse();
   }
+  // The number of its cell at a column and row, or of the nearest.
+  [[nodiscard]] int NumberAt(cv::Point2f in_grid) const;
   [[nodiscard]] bool IsInFrame(cv::Point2f position) const;
 
   [[nodiscard]] Scrutiny scrutiny() const { return scrutiny_; }

@@ -19,9 +19,7 @@ ItMean MeanUnder(const Match& match) {
   const Pattern& pattern = match.view().features.it;
   ItMean mean;
   for (const StoredCell& stored : pattern) {
-    const cv::Point2f at = to_cells(stored.center());
-    const int cell = std::clamp(cvFloor(at.y), 0, grid.rows - 1) * grid.columns +
-                     std::clamp(cvFloor(at.x), 0, grid.columns - 1);
+    const int cell = patch.NumberAt(to_cells(stored.center()));
     AddToMean(grid.cells[cell], grid.tails[cell], pattern.size(), mean);
   }
   return mean;
