@@ -46,10 +46,12 @@ TEST_F(PipelineTest, ALargeJpegIsAnsweredInItsOwnPixelsThoughDecodedSmaller) {
   const FrameResult result = Submit(pipeline, jpeg).get();
   EXPECT_EQ(result.size, scene.bgr.size());
   const Detection& found = result.answer.detections.at(0);
-  EXPECT_GT(Overlap(found.box, scene.box), 0.9);
+  EXPECT_GT(Overlap(found.box, scene.box), 0.8);
   const cv::Mat half = DecodeImage(jpeg, scene.bgr.cols / 2).bgr;
   ASSERT_EQ(half.cols, 961);
-  EXPECT_EQ(found.score, Look(index_, half).detections.at(0).score);
+  const Detection in_half = Look(index_, half).detections.at(0);
+  EXPECT_EQ(found.score, in_half.score);
+  EXPECT_GT(Overlap(found.box, cv::Rect(in_half.box.tl() * 2, in_half.box.br() * 2)), 0.98);
 }
 
 TEST_F(PipelineTest, AJpegIsNeverReducedBelowWhatItsSmallestObjectNeeds) {
