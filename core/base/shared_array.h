@@ -24,15 +24,6 @@ class SharedArray : public std::span<const T> {
     return {this->subspan(first, count), owner_};
   }
 
-  // A copy of every `step`th item.
-  [[nodiscard]] SharedArray Every(size_t step) const {
-    std::vector<T> items;
-    items.reserve(this->size() / step + 1);
-    for (size_t i = this->size() % step / 2; i < this->size(); i += step)
-      items.push_back((*this)[i]);
-    return SharedArray(std::move(items));
-  }
-
  private:
   template <typename Vector>
   explicit SharedArray(const std::shared_ptr<const Vector>& items) : SharedArray(*items, items) {}

@@ -32,7 +32,10 @@ struct CellGrid {
   int rows = 0;
   std::vector<Cell> cells;
   std::vector<Cell> tails = {};
+  bool checkered = false;  // Then only those are read whose column and row have an even sum.
 
+  [[nodiscard]] int FirstIn(int row) const { return checkered ? row % 2 : 0; }
+  [[nodiscard]] int step() const { return checkered ? 2 : 1; }
   [[nodiscard]] const Cell& At(int x, int y) const { return cells[y * columns + x]; }
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/cortex/kernels/batches.h"
+#include "core/cortex/kernels/neurons.h"
 
 namespace ventral {
 
@@ -12,12 +13,11 @@ Sheet<uint8_t> It::Layer::Respond(const Sheet<uint8_t>& below) const {
   const Field field = FieldIn(below, -shape.reach_back, kFieldSide, shape.stride);
   const Fields fields{{&field, 1}, output.width()};
   if (shape.normalized) {
-    Sheet<float> energies(output.width(), output.height(), neurons);
-    Convolve<float>(dense, fields, output.height(),
-                    [&](const float* responses, int x, int y, int count) {
-                      PoolRectified(responses, count, 1, neurons, energies.At(x, y));
-                    });
-    Normalize(energies, horizontal, kAreaGain, output);
+    constexpr float kFloor = 0.1F;  // sigma^2, as models/it/network.py has it.
+    const int columns = output.width() * output.height();
+    Buffer<float> responses(static_cast<size_t>(columns + kDenseStep) * neurons);
+    dense.Apply(fields, 0, columns, responses.data());
+    NormalizeEvenly(responses.data(), kFloor, kAreaGain, output);
   } else {
     Convolve<uint8_t>(dense, fields, output.height(),
                       [&](const uint8_t* responses, int x, int y, int count) {
@@ -28,14 +28,8 @@ Sheet<uint8_t> It::Layer::Respond(const Sheet<uint8_t>& below) const {
 }
 
 It::It(const ItWeights& weights) : readout_(weights.hidden, weights.output) {
-  constexpr float kFloor = 0.1F;  // sigma^2, as models/it/network.py has it.
-  for (size_t i = 0; i < kItLayers.size(); ++i) {
-    const size_t neurons = kItLayers[i].neurons;
-    layers_.push_back({kItLayers[i],
-                       Dense(weights.layers[i]),
-                       {std::vector(kHorizontalColumns * neurons, 1.0F / kHorizontalColumns),
-                        std::vector(neurons, kFloor)}});
-  }
+  for (size_t i = 0; i < kItLayers.size(); ++i)
+    layers_.push_back({kItLayers[i], Dense(weights.layers[i])});
 }
 
 CellGrid It::Respond(Sheet<uint8_t> simple_cells) const {

@@ -6,7 +6,6 @@
 
 #include "core/cortex/cell.h"
 #include "core/cortex/kernels/dense.h"
-#include "core/cortex/kernels/neurons.h"
 #include "core/cortex/readout.h"
 #include "core/cortex/sheet.h"
 
@@ -64,7 +63,6 @@ class It {
 
     ItLayerShape shape;
     Dense dense;
-    HorizontalWeights horizontal;
   };
 
   std::vector<Layer> layers_;

@@ -3,6 +3,14 @@
 #include "core/cortex/kernels/batches.h"
 
 namespace ventral {
+namespace {
+
+std::array<Field, 3> FieldsOfCell(const Activity& activity) {
+  return {FieldIn(activity.v1, -1, kReadoutV1Side, kV2Stride), FieldIn(activity.v2, 0, 1),
+          FieldIn(activity.v4, 0, 1)};
+}
+
+}  // namespace
 
 void CopyReadoutInputs(const Activity& activity, int x, int y, uint8_t* inputs) {
   inputs = CopyField(activity.v1, x * kV2Stride - 1, y * kV2Stride - 1, kReadoutV1Side, inputs);
@@ -14,9 +22,27 @@ Readout::Readout(const DenseWeights& hidden, const DenseWeights& output)
     : hidden_(hidden), output_(output) {}
 
 CellGrid Readout::Read(const Activity& activity) const {
-  const std::array parts{FieldIn(activity.v1, -1, kReadoutV1Side, kV2Stride),
-                         FieldIn(activity.v2, 0, 1), FieldIn(activity.v4, 0, 1)};
-  return Read({parts, activity.v4.width()}, activity.v4.height());
+  return Read({FieldsOfCell(activity), activity.v4.width()}, activity.v4.height());
+}
+
+CellGrid Readout::ReadCheckered(const Activity& activity, int phase) const {
+  CellGrid grid{activity.v4.width(), activity.v4.height(), {}, {}, true};
+  grid.cells.resize(static_cast<size_t>(grid.columns) * grid.rows);
+  for (const int top : {0, 1}) {
+    const int left = (top + phase) % 2;
+    std::array parts = FieldsOfCell(activity);
+    for (Field& part : parts) {
+      part.first += left * part.across + top * part.down;
+      part.across *= 2;
+      part.down *= 2;
+    }
+    const CellGrid some = Read({parts, (grid.columns - left + 1) / 2}, (grid.rows - top + 1) / 2);
+    for (int y = 0; y < some.rows; ++y) {
+      for (int x = 0; x < some.columns; ++x)
+        grid.cells[(2 * y + top) * grid.columns + 2 * x + left] = some.At(x, y);
+    }
+  }
+  return grid;
 }
 
 CellGrid Readout::Read(const Fields& fields, int rows) const {

@@ -38,6 +38,9 @@ class Readout {
   [[nodiscard]] CellGrid Read(const Activity& activity) const;
   [[nodiscard]] CellGrid Read(const Fields& fields, int rows) const;
 
+  // Half the cells. `phase` is the sum of the activity's first column and row in a larger grid.
+  [[nodiscard]] CellGrid ReadCheckered(const Activity& activity, int phase) const;
+
  private:
   Dense hidden_;
   Dense output_;

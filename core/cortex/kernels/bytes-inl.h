@@ -94,6 +94,12 @@ HWY_INLINE void WithBestDot(const Kernel& kernel) {
 // Rounds to even, and clamps to 0..255.
 template <typename Tag>
 HWY_INLINE void StoreBytes(Tag d, hn::Vec<Tag> values, uint8_t* bytes) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if constexpr (hn::MaxLanes(Tag()) == 16) {
+    const auto whole = hn::NearestInt(hn::Max(values, hn::Zero(d)));
+    return _mm512_mask_cvtusepi32_storeu_epi8(bytes, 0xFFFF, whole.raw);
+  }
+#endif
   // Adding 2^23 leaves the rounded value in the low bits. TruncateTo is wrong in Highway 1.0.3.
   const auto low = hn::Add(hn::Clamp(values, hn::Zero(d), hn::Set(d, 255)), hn::Set(d, 0x1p23F));
   const hn::RebindToUnsigned<Tag> du;

@@ -188,6 +188,67 @@ void FilterEnergiesKernel(const Sheet<float>& filtered, Sheet<float>& means) {
   }
 }
 
+// For each column of a row, gain / sqrt(floor + the mean energy of the 3 x 3 columns around it).
+class Gains {
+ public:
+  Gains(const Sheet<float>& means, float floor, float gain)
+      : means_(means),
+        floor_(floor),
+        gain_(gain),
+        downs_(means.width() + 2 + hn::Lanes(WideTag())),
+        gains_(downs_.size()) {}
+
+  const float* OfRow(int y) {
+    const WideTag d;
+    const ptrdiff_t pitch = means_.width() + 2;
+    const float* above = means_.At(-1, y - 1);
+    for (ptrdiff_t x = 0; x < pitch; ++x)
+      downs_[x] = above[x] + above[x + pitch] + above[x + 2 * pitch];
+    for (ptrdiff_t x = 0; x < means_.width(); x += hn::Lanes(d)) {
+      const auto around = hn::Add(hn::Add(hn::LoadU(d, &downs_[x]), hn::LoadU(d, &downs_[x + 1])),
+                                  hn::LoadU(d, &downs_[x + 2]));
+      const auto variance =
+          hn::MulAdd(around, hn::Set(d, 1.0F / kHorizontalColumns), hn::Set(d, floor_));
+      hn::StoreU(hn::Mul(ReciprocalRoot(d, variance), hn::Set(d, gain_)), d, &gains_[x]);
+    }
+    return gains_.data();
+  }
+
+ private:
+  const Sheet<float>& means_;
+  float floor_, gain_;
+  std::vector<float> downs_, gains_;
+};
+
+void RectifiedEnergiesKernel(const float* responses, int count, int neurons, float* means) {
+  const WideTag d;
+  for (int column = 0; column < count; ++column, responses += neurons) {
+    auto sum = hn::Zero(d);
+    for (int i = 0; i < neurons; i += hn::Lanes(d)) {
+      const auto response = hn::Max(hn::LoadU(d, responses + i), hn::Zero(d));
+      sum = hn::MulAdd(response, response, sum);
+    }
+    means[column] = hn::GetLane(hn::SumOfLanes(d, sum)) * (1.0F / neurons);
+  }
+}
+
+void NormalizeEvenlyKernel(const float* responses, const Sheet<float>& means, float floor,
+                           float gain, Sheet<uint8_t>& output) {
+  const WideTag d;
+  const int width = output.width();
+  const int neurons = output.neurons();
+  Gains rows(means, floor, gain);
+  for (int y = 0; y < output.height(); ++y) {
+    const float* gains = rows.OfRow(y);
+    uint8_t* column = output.At(0, y);
+    for (int x = 0; x < width; ++x, responses += neurons, column += neurons) {
+      const auto own = hn::Set(d, gains[x]);
+      for (int i = 0; i < neurons; i += hn::Lanes(d))
+        StoreBytes(d, hn::Mul(hn::LoadU(d, responses + i), own), column + i);
+    }
+  }
+}
+
 void RespondInPhaseKernel(const Sheet<float>& filtered, const Sheet<float>& means,
                           const cv::Mat& colors, float gain, Sheet<uint8_t>& output) {
   constexpr float kFloor = 100;    // sigma^2, in squared gray levels: a camera's noise.
@@ -196,22 +257,11 @@ void RespondInPhaseKernel(const Sheet<float>& filtered, const Sheet<float>& mean
   constexpr float kIntensityStep = 192;  // Black is -2, and white nearly 2.
   const WideTag d;
   const ptrdiff_t width = filtered.width();
-  const ptrdiff_t pitch = width + 2;
-  std::vector<float> downs(pitch + hn::Lanes(d));
-  std::vector<float> gains(pitch + hn::Lanes(d));
+  Gains rows(means, kFloor, gain);
   alignas(64) std::array<std::array<float, kV1Neurons>, kColorSlots.size()> slots{};
   for (size_t i = 0; i < slots.size(); ++i) slots[i][kColorSlots[i]] = gain;
   for (int y = 0; y < filtered.height(); ++y) {
-    const float* above = means.At(-1, y - 1);
-    for (ptrdiff_t x = 0; x < pitch; ++x)
-      downs[x] = above[x] + above[x + pitch] + above[x + 2 * pitch];
-    for (ptrdiff_t x = 0; x < width; x += hn::Lanes(d)) {
-      const auto around = hn::Add(hn::Add(hn::LoadU(d, &downs[x]), hn::LoadU(d, &downs[x + 1])),
-                                  hn::LoadU(d, &downs[x + 2]));
-      const auto variance =
-          hn::MulAdd(around, hn::Set(d, 1.0F / kHorizontalColumns), hn::Set(d, kFloor));
-      hn::StoreU(hn::Mul(ReciprocalRoot(d, variance), hn::Set(d, gain)), d, &gains[x]);
-    }
+    const float* gains = rows.OfRow(y);
     const auto* pixel = colors.ptr<cv::Vec3b>(y);
     const float* sums = filtered.At(0, y);
     uint8_t* column = output.At(0, y);
@@ -269,6 +319,8 @@ HWY_EXPORT(MeanEnergiesKernel);
 HWY_EXPORT(NormalizeKernel);
 HWY_EXPORT(RespondToColorKernel);
 HWY_EXPORT(FilterEnergiesKernel);
+HWY_EXPORT(RectifiedEnergiesKernel);
+HWY_EXPORT(NormalizeEvenlyKernel);
 HWY_EXPORT(RespondInPhaseKernel);
 HWY_EXPORT(MakeCellsKernel);
 
@@ -301,6 +353,17 @@ Sheet<float> MeanEnergies(const Sheet<float>& energies) {
 void Normalize(const Sheet<float>& energies, const HorizontalWeights& horizontal, float gain,
                Sheet<uint8_t>& output) {
   HWY_DYNAMIC_DISPATCH(NormalizeKernel)(energies, MeanEnergies(energies), horizontal, gain, output);
+}
+
+void NormalizeEvenly(const float* responses, float floor, float gain, Sheet<uint8_t>& output) {
+  Sheet<float> means(output.width(), output.height(), 1);
+  const ptrdiff_t row = ptrdiff_t{output.width()} * output.neurons();
+  for (int y = 0; y < output.height(); ++y) {
+    HWY_DYNAMIC_DISPATCH(RectifiedEnergiesKernel)
+    (responses + y * row, output.width(), output.neurons(), means.At(0, y));
+  }
+  RepeatEdge(means);
+  HWY_DYNAMIC_DISPATCH(NormalizeEvenlyKernel)(responses, means, floor, gain, output);
 }
 
 void Divide(const float* energies, size_t count, float* variances) {

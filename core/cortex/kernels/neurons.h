@@ -40,6 +40,9 @@ Sheet<float> MeanEnergies(const Sheet<float>& energies);
 void Normalize(const Sheet<float>& energies, const HorizontalWeights& horizontal, float gain,
                Sheet<uint8_t>& output);
 
+// The same where all horizontal weights are equal, from each column's sums, row by row.
+void NormalizeEvenly(const float* responses, float floor, float gain, Sheet<uint8_t>& output);
+
 // The same equation for `count` neurons, a multiple of 16: turns each one's variance into R.
 void Divide(const float* energies, size_t count, float* variances);
 

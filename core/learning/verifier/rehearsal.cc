@@ -105,7 +105,7 @@ void RehearseSearch(const TrainingSet& training_set,
   const float thing_weight = std::pow(index->objects().size() / kCrowdedGallery, kCrowdingPower);
   const Examiner examiner(*index, seen.picture(), kSlack);
   const CellPyramid cells = seen.ReadOut();
-  for (const Match& match : FindMatches(examiner, cells, SearchIndex(examiner, cells))) {
+  for (const Match& match : FindMatches(examiner, cells, LookUp(examiner, cells).neighbors)) {
     for (size_t look = 0; look < match.judgments.size(); ++look) {
       const auto& [found, measurements] = match.judgments[look];
       const cv::Rect2f in_scene(found.tl() * reduction, found.br() * reduction);

@@ -9,7 +9,7 @@
 namespace ventral {
 namespace {
 
-constexpr int kLayoutVersion = 2;  // Raise it with any change here, or to how cells are filed.
+constexpr int kLayoutVersion = 3;  // Raise it with any change here, or to how cells are filed.
 constexpr uint64_t kBytesBetweenReleases = 32 << 20;  // Bounds the memory of a merge.
 
 struct ObjectRecord {
@@ -156,7 +156,7 @@ KnownObjects ReadSegment(const RealtimeModel& model, std::unique_ptr<const Array
   const auto segment =
       std::make_shared<Segment>(Segment{{}, views.size(), std::move(file), std::move(path)});
   for (CellTable& table : segment->tables) {
-    table.blocks = reader.Next<CellBlock>();
+    table.blocks = reader.Next<SmallBlock>();
     table.nodes = reader.Next<CellTable::Node>();
     table.centers = reader.Next<CellBlock>();
     table.origins = reader.Next<Origin>();

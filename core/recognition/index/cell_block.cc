@@ -1,8 +1,24 @@
 #include "core/recognition/index/cell_block.h"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace ventral {
+namespace {
+
+constexpr int kLevels = 16;  // Of a SmallBlock's numbers.
+
+// The byte that holds a number of a SmallBlock, and its lowest bit there.
+std::pair<int, int> PlaceOf(int lane, int number) {
+  return {(number / 8 * kBlockCells + lane) * 4 + number % 4, number % 8 < 4 ? 4 : 0};
+}
+
+int NumberAt(int level) {
+  return (level - kLevels / 2) * SmallBlock::kStep + SmallBlock::kStep / 2;
+}
+
+}  // namespace
 
 CellBlock::CellBlock() { offsets.fill(kNoCell); }
 
@@ -20,15 +36,28 @@ void CellBlock::Set(int lane, const Cell& cell, int handicap) {
   offsets[lane] = -kCellZero * sum - handicap;
 }
 
-int CellBlock::Get(int lane, Cell& cell) const {
-  std::array<int8_t, kCellNumbers> centered{};
-  for (int i = 0; i < kCellNumbers; i += 4) {
-    std::memcpy(&centered[i], &numbers[i * kBlockCells + lane * 4], 4);
-  }
+// An empty lane's numbers are not 0, and must not lift it above kNoCell.
+SmallBlock::SmallBlock() { offsets.fill(2 * kNoCell); }
+
+void SmallBlock::Set(int lane, const Cell& cell, int handicap) {
   int sum = 0;
+#pragma GCC unroll 48
   for (int i = 0; i < kCellNumbers; ++i) {
-    cell.numbers[i] = centered[i] + kCellZero;
-    sum += centered[i];
+    const int level = std::clamp(cell[i] + kLevels / 2 * kStep, 0, kLevels * kStep - 1) / kStep;
+    const auto [byte, bit] = PlaceOf(lane, i);
+    numbers[byte] = (numbers[byte] & (0xF0 >> bit)) | (level ^ kLevels / 2) << bit;
+    sum += NumberAt(level);
+  }
+  offsets[lane] = -kCellZero * sum - handicap;
+}
+
+int SmallBlock::Get(int lane, Cell& cell) const {
+  int sum = 0;
+#pragma GCC unroll 48
+  for (int i = 0; i < kCellNumbers; ++i) {
+    const auto [byte, bit] = PlaceOf(lane, i);
+    cell.numbers[i] = kCellZero + NumberAt((numbers[byte] >> bit) % kLevels ^ kLevels / 2);
+    sum += cell[i];
   }
   return -kCellZero * sum - offsets[lane];
 }

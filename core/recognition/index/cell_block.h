@@ -18,10 +18,25 @@ struct alignas(64) CellBlock {
   // Puts `cell` in a lane. `handicap` is taken off every similarity to it.
   void Set(int lane, const Cell& cell, int handicap = 0);
 
+  std::array<int8_t, size_t{kCellNumbers} * kBlockCells> numbers{};  // [number / 4][lane][4]
+  std::array<int32_t, kBlockCells> offsets{};
+};
+
+// The same at four bits a number. A search waits for memory far longer than it multiplies, and this
+// rounding moves a similarity by about 0.02.
+struct alignas(64) SmallBlock {
+  // A number stands for the middle of a step. Few are larger than eight steps.
+  static constexpr int kStep = 6;
+
+  SmallBlock();
+
+  void Set(int lane, const Cell& cell, int handicap = 0);
   // Reads those back, and returns the handicap.
   int Get(int lane, Cell& cell) const;
 
-  std::array<int8_t, size_t{kCellNumbers} * kBlockCells> numbers{};  // [number / 4][lane][4]
+  // [number / 8][lane][4], as signed counts of steps: a number in a byte's upper half, and the
+  // fourth after it in the lower.
+  std::array<uint8_t, size_t{kCellNumbers} / 2 * kBlockCells> numbers{};
   std::array<int32_t, kBlockCells> offsets{};
 };
 

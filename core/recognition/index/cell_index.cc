@@ -101,8 +101,8 @@ void CellIndex::Add(CellTable table, uint32_t first_view, const std::vector<bool
 }
 
 std::vector<CellIndex::Read> CellIndex::ChooseRuns(std::span<const Cell* const> queries,
+                                                   std::span<const Neighbors> words,
                                                    const Probing& probing) const {
-  const std::vector<Neighbors> words = SearchAll(queries, vocabulary_->words);
   std::vector<Read> probed;
   probed.reserve(queries.size() * probing.probes);
   for (int query = 0; query < std::ssize(queries); ++query) {
@@ -155,13 +155,13 @@ std::vector<Neighbors> CellIndex::ReadRuns(std::span<const Cell* const> queries,
 }
 
 std::vector<Neighbors> CellIndex::Search(std::span<const Cell* const> queries,
-                                         Probing probing) const {
+                                         std::span<const Neighbors> words, Probing probing) const {
   probing.probes = static_cast<int>(std::ceil(effort_ * probing.probes));
   const size_t parts = ParallelParts();
   std::vector<std::vector<Read>> chosen(parts);
   ParallelFor(parts, [&](size_t i) {
     const std::span own = PartOf(queries, i, parts);
-    chosen[i] = ChooseRuns(own, probing);
+    chosen[i] = ChooseRuns(own, PartOf(words, i, parts), probing);
     for (auto& [node, query] : chosen[i]) query += own.data() - queries.data();
   });
 

@@ -10,7 +10,7 @@
 
 namespace ventral {
 
-// How many of its nearest words a query reads, by its Vocabulary::Commonness.
+// How many of its nearest words a query reads, by its commonness.
 struct Probing {
   int probes;
   int most_for_all = INT_MAX;  // A more common query reads one,
@@ -34,6 +34,11 @@ class CellIndex {
 
   // The neighbors of each query among the cells under its nearest words.
   [[nodiscard]] std::vector<Neighbors> Search(std::span<const Cell* const> queries,
+                                              Probing probing) const {
+    return Search(queries, vocabulary_->NearestWords(queries), probing);
+  }
+  [[nodiscard]] std::vector<Neighbors> Search(std::span<const Cell* const> queries,
+                                              std::span<const Neighbors> words,
                                               Probing probing) const;
 
   // `id` is a Neighbors::Id, of a lane that found a cell.
@@ -70,6 +75,7 @@ class CellIndex {
   class Descent;
 
   [[nodiscard]] std::vector<Read> ChooseRuns(std::span<const Cell* const> queries,
+                                             std::span<const Neighbors> words,
                                              const Probing& probing) const;
   [[nodiscard]] Run RunOf(int node) const;
   // `reads` are in the order of their nodes, so that each run comes from memory once.

@@ -14,15 +14,42 @@
 HWY_BEFORE_NAMESPACE();
 namespace ventral::HWY_NAMESPACE {
 
+template <typename Block>
+HWY_INLINE Ints Row(const Block& block, size_t lane, int row) {
+  const auto* numbers = reinterpret_cast<const int32_t*>(block.numbers.data());
+  return hn::Load(IntTag(), numbers + lane + ptrdiff_t{row} * kBlockCells);
+}
+
+// Four numbers of each lane, from the `first` on, as signed bytes.
+HWY_INLINE Ints Numbers(const CellBlock& block, size_t lane, int first) {
+  return Row(block, lane, first / 4);
+}
+
+// These count sixteenths of a step.
+HWY_INLINE Ints Numbers(const SmallBlock& block, size_t lane, int first) {
+  const Ints both = Row(block, lane, first / 8);
+  return hn::OrAnd(hn::Set(IntTag(), 0x08080808), first % 8 == 0 ? both : hn::ShiftLeft<4>(both),
+                   hn::Set(IntTag(), static_cast<int32_t>(0xF0F0F0F0)));
+}
+
+HWY_INLINE Ints Similarities(const CellBlock& block, size_t lane, Ints sums) {
+  return hn::Add(sums, hn::Load(IntTag(), &block.offsets[lane]));
+}
+
+HWY_INLINE Ints Similarities(const SmallBlock& block, size_t lane, Ints sums) {
+  return hn::Add(hn::ShiftRight<4>(hn::Mul(sums, hn::Set(IntTag(), SmallBlock::kStep))),
+                 hn::Load(IntTag(), &block.offsets[lane]));
+}
+
 // Calls take(query, block, first lane, similarities) for all pairs.
 // Four queries meet two blocks at a time, so that each load serves several sums.
-template <typename Dot, typename Take>
+template <typename Dot, typename Block, typename Take>
 HWY_INLINE void ForEachPairWith(Dot dot, std::span<const Cell* const> queries,
-                                std::span<const CellBlock> blocks, const Take& take) {
+                                std::span<const Block> blocks, const Take& take) {
   const IntTag d;
-  const auto stored = [&](size_t block, size_t lane, int first) HWY_ATTR {
-    const auto* numbers = reinterpret_cast<const int32_t*>(blocks[block].numbers.data());
-    return hn::Load(d, numbers + lane + first * kBlockCells / 4);
+  const auto finish = [&](size_t query, size_t block, size_t lane, Ints sums) HWY_ATTR
+      __attribute__((always_inline)) {
+    take(query, block, lane, Similarities(blocks[block], lane, sums));
   };
   size_t q = 0;
   for (; q + 3 <= queries.size(); q += 4) {
@@ -32,18 +59,18 @@ HWY_INLINE void ForEachPairWith(Dot dot, std::span<const Cell* const> queries,
     for (size_t a = 0; a < blocks.size(); a += 2) {
       const size_t b = std::min(a + 1, blocks.size() - 1);
       for (size_t lane = 0; lane < kBlockCells; lane += hn::Lanes(d)) {
-        Ints a0 = hn::Load(d, &blocks[a].offsets[lane]);
+        Ints a0 = hn::Zero(d);
         Ints a1 = a0;
         Ints a2 = a0;
         Ints a3 = a0;
-        Ints b0 = hn::Load(d, &blocks[b].offsets[lane]);
-        Ints b1 = b0;
-        Ints b2 = b0;
-        Ints b3 = b0;
+        Ints b0 = a0;
+        Ints b1 = a0;
+        Ints b2 = a0;
+        Ints b3 = a0;
 #pragma GCC unroll 16
         for (int i = 0; i < kCellNumbers; i += 4) {
-          const Ints of_a = stored(a, lane, i);
-          const Ints of_b = stored(b, lane, i);
+          const Ints of_a = Numbers(blocks[a], lane, i);
+          const Ints of_b = Numbers(blocks[b], lane, i);
           const auto add = [&](const Cell* query, Ints& to_a, Ints& to_b) HWY_ATTR {
             const Ints four = Broadcast(&query->numbers[i]);
             to_a = dot.Add(to_a, four, of_a);
@@ -54,15 +81,15 @@ HWY_INLINE void ForEachPairWith(Dot dot, std::span<const Cell* const> queries,
           add(group[2], a2, b2);
           add(group[3], a3, b3);
         }
-        take(q, a, lane, a0);
-        take(q + 1, a, lane, a1);
-        take(q + 2, a, lane, a2);
-        if (last > q + 2) take(last, a, lane, a3);
+        finish(q, a, lane, a0);
+        finish(q + 1, a, lane, a1);
+        finish(q + 2, a, lane, a2);
+        if (last > q + 2) finish(last, a, lane, a3);
         if (b == a) continue;
-        take(q, b, lane, b0);
-        take(q + 1, b, lane, b1);
-        take(q + 2, b, lane, b2);
-        if (last > q + 2) take(last, b, lane, b3);
+        finish(q, b, lane, b0);
+        finish(q + 1, b, lane, b1);
+        finish(q + 2, b, lane, b2);
+        if (last > q + 2) finish(last, b, lane, b3);
       }
     }
   }
@@ -70,21 +97,21 @@ HWY_INLINE void ForEachPairWith(Dot dot, std::span<const Cell* const> queries,
     const Cell query = *queries[q];  // A copy can stay in registers.
     for (size_t b = 0; b < blocks.size(); ++b) {
       for (size_t lane = 0; lane < kBlockCells; lane += hn::Lanes(d)) {
-        Ints even = hn::Load(d, &blocks[b].offsets[lane]);
+        Ints even = hn::Zero(d);
         Ints odd = hn::Zero(d);
 #pragma GCC unroll 16
         for (int i = 0; i < kCellNumbers; i += 8) {
-          even = dot.Add(even, Broadcast(&query.numbers[i]), stored(b, lane, i));
-          odd = dot.Add(odd, Broadcast(&query.numbers[i + 4]), stored(b, lane, i + 4));
+          even = dot.Add(even, Broadcast(&query.numbers[i]), Numbers(blocks[b], lane, i));
+          odd = dot.Add(odd, Broadcast(&query.numbers[i + 4]), Numbers(blocks[b], lane, i + 4));
         }
-        take(q, b, lane, hn::Add(even, odd));
+        finish(q, b, lane, hn::Add(even, odd));
       }
     }
   }
 }
 
-template <typename Take>
-HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+template <typename Block, typename Take>
+HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<const Block> blocks,
                             const Take& take) {
   WithBestDot([&](auto dot) HWY_ATTR
               __attribute__((always_inline)) { ForEachPairWith(dot, queries, blocks, take); });
@@ -135,7 +162,7 @@ void RankLanesKernel(const Neighbors& neighbors, uint8_t* lanes) {
 
 void FindNeighborsKernel(std::span<const Cell* const> queries, const Run& run,
                          std::span<Neighbors* const> neighbors,
-                         std::span<const CellBlock> upcoming) {
+                         std::span<const SmallBlock> upcoming) {
   constexpr int kLineBytes = 64;
   constexpr int kLinesAtOnce = 3;  // More would wait for each other, and hold up the arithmetic.
   const auto* line = reinterpret_cast<const char*>(upcoming.data());
@@ -164,6 +191,40 @@ void FindNeighborsKernel(std::span<const Cell* const> queries, const Run& run,
       });
 }
 
+// A similarity carries its block in its low bits, so that one maximum keeps both.
+void SearchAllKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+                     std::span<Neighbors> neighbors) {
+  constexpr int kBits = 5;
+  constexpr int kLast = (1 << kBits) - 1;  // So many blocks stay in the first cache.
+  constexpr size_t kQueries = 4;
+  const IntTag d;
+  for (size_t first = 0; first < blocks.size(); first += kLast + 1) {
+    const std::span some =
+        blocks.subspan(first, std::min<size_t>(kLast + 1, blocks.size() - first));
+    for (size_t start = 0; start < queries.size(); start += kQueries) {
+      const size_t count = std::min(kQueries, queries.size() - start);
+      alignas(64) std::array<std::array<int32_t, kBlockCells>, kQueries> keys;
+      for (auto& lanes : keys) lanes.fill(INT32_MIN);
+      ForEachPair(
+          queries.subspan(start, count), some,
+          [&](size_t query, size_t block, size_t lane, Ints found) HWY_ATTR
+          __attribute__((always_inline)) {
+            const Ints key =
+                hn::Add(hn::ShiftLeft<kBits>(found), hn::Set(d, kLast - static_cast<int>(block)));
+            hn::Store(hn::Max(key, hn::Load(d, &keys[query][lane])), d, &keys[query][lane]);
+          });
+      for (size_t query = 0; query < count; ++query) {
+        Neighbors found;
+        for (int lane = 0; lane < kBlockCells; ++lane) {
+          found.similarities[lane] = keys[query][lane] >> kBits;
+          found.blocks[lane] = static_cast<int>(first) + kLast - (keys[query][lane] & kLast);
+        }
+        neighbors[start + query].Merge(found);
+      }
+    }
+  }
+}
+
 }  // namespace ventral::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -174,6 +235,7 @@ HWY_EXPORT(CompareCellsKernel);
 HWY_EXPORT(AddTailsKernel);
 HWY_EXPORT(RankLanesKernel);
 HWY_EXPORT(FindNeighborsKernel);
+HWY_EXPORT(SearchAllKernel);
 
 void CompareCells(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
                   int32_t* similarities) {
@@ -197,24 +259,13 @@ std::array<uint8_t, kBlockCells> Neighbors::RankLanes() const {
 }
 
 void FindNeighbors(std::span<const Cell* const> queries, const Run& run,
-                   std::span<Neighbors* const> neighbors, std::span<const CellBlock> upcoming) {
+                   std::span<Neighbors* const> neighbors, std::span<const SmallBlock> upcoming) {
   HWY_DYNAMIC_DISPATCH(FindNeighborsKernel)(queries, run, neighbors, upcoming);
 }
 
-std::vector<Neighbors> SearchAll(std::span<const Cell* const> queries,
-                                 std::span<const CellBlock> blocks) {
-  constexpr size_t kCachedBlocks = 32;  // As many as stay in the first cache.
-  std::vector<Neighbors> neighbors(queries.size());
-  std::vector<Neighbors*> targets;
-  targets.reserve(queries.size());
-  for (Neighbors& target : neighbors) targets.push_back(&target);
-  for (size_t first = 0; first < blocks.size(); first += kCachedBlocks) {
-    FindNeighbors(queries,
-                  {blocks.subspan(first, std::min(kCachedBlocks, blocks.size() - first)),
-                   static_cast<int>(first)},
-                  targets);
-  }
-  return neighbors;
+void SearchAll(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+               std::span<Neighbors> neighbors) {
+  HWY_DYNAMIC_DISPATCH(SearchAllKernel)(queries, blocks, neighbors);
 }
 
 }  // namespace ventral

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -25,6 +26,10 @@ struct alignas(64) Neighbors {
   Neighbors() { similarities.fill(kNoCell); }
 
   [[nodiscard]] int Id(int lane) const { return blocks[lane] * kBlockCells + lane; }
+  [[nodiscard]] int Best() const {
+    return std::accumulate(similarities.begin(), similarities.end(), kNoCell,
+                           [](int a, int b) { return std::max(a, b); });
+  }
   [[nodiscard]] int BestLane() const { return RankLanes()[0]; }
   // Best first.
   [[nodiscard]] std::array<uint8_t, kBlockCells> RankLanes() const;
@@ -44,7 +49,7 @@ struct alignas(64) Neighbors {
 
 // Consecutive blocks of an index.
 struct Run {
-  std::span<const CellBlock> blocks;
+  std::span<const SmallBlock> blocks;
   int first_block = 0;                // Its number in the index.
   const uint16_t* retired = nullptr;  // If set, a bit for each lane of each block that is skipped.
 };
@@ -52,10 +57,11 @@ struct Run {
 // Updates each query's neighbors with a run. Meanwhile it fetches `upcoming` into the cache: the
 // processor would notice a short run too late.
 void FindNeighbors(std::span<const Cell* const> queries, const Run& run,
-                   std::span<Neighbors* const> neighbors, std::span<const CellBlock> upcoming = {});
+                   std::span<Neighbors* const> neighbors,
+                   std::span<const SmallBlock> upcoming = {});
 
-// Each query's neighbors among all of `blocks`.
-std::vector<Neighbors> SearchAll(std::span<const Cell* const> queries,
-                                 std::span<const CellBlock> blocks);
+// Updates each query's neighbors with all of `blocks`.
+void SearchAll(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
+               std::span<Neighbors> neighbors);
 
 }  // namespace ventral

@@ -60,11 +60,11 @@ class TreeBuilder {
 }  // namespace
 
 CellTable BuildCellTable(int words, std::span<const CellSource> sources,
-                         const std::function<void(std::span<const CellBlock>)>& store) {
+                         const std::function<void(std::span<const SmallBlock>)>& store) {
   TreeBuilder tree(words);
   HugeVector<Origin> origins;
   std::vector<FiledCell> cells;
-  std::vector<CellBlock> blocks;
+  std::vector<SmallBlock> blocks;
   for (int word = 0; word < words; ++word) {
     const int first = std::ssize(origins);
     cells.clear();

@@ -34,7 +34,7 @@ struct CellTable {
 
   SharedArray<Node> nodes;         // The words, the subwords, and the table's own.
   SharedArray<CellBlock> centers;  // Of those last.
-  SharedArray<CellBlock> blocks;
+  SharedArray<SmallBlock> blocks;
   SharedArray<Origin> origins;  // By id.
 };
 
@@ -50,7 +50,7 @@ using CellSource = std::function<void(int subword, std::vector<FiledCell>& cells
 // Hands each word's blocks to `store` and leaves the table's own empty, so that a table can be
 // larger than memory.
 CellTable BuildCellTable(int words, std::span<const CellSource> sources,
-                         const std::function<void(std::span<const CellBlock>)>& store);
+                         const std::function<void(std::span<const SmallBlock>)>& store);
 
 inline constexpr uint32_t kRetiredView = UINT32_MAX;
 

@@ -11,7 +11,9 @@ std::vector<int> NearestCenters(std::span<const Cell> cells, std::span<const Cel
   for (const Cell& cell : cells) queries.push_back(&cell);
   std::vector<int> nearest;
   nearest.reserve(cells.size());
-  for (const Neighbors& found : SearchAll(queries, PackCells(centers))) {
+  std::vector<Neighbors> neighbors(cells.size());
+  SearchAll(queries, PackCells(centers), neighbors);
+  for (const Neighbors& found : neighbors) {
     nearest.push_back(found.Id(found.BestLane()));
   }
   return nearest;

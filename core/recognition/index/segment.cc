@@ -85,7 +85,7 @@ CellSource LooseCells(const RealtimeModel& model, const KnownObjects& objects, T
 }  // namespace
 
 CellTable FileCells(const RealtimeModel& model, const KnownObjects& objects, Table table,
-                    const std::function<void(std::span<const CellBlock>)>& store) {
+                    const std::function<void(std::span<const SmallBlock>)>& store) {
   const int words = std::ssize(model.weights().words);
   std::map<const Segment*, std::vector<uint32_t>> new_numbers;
   std::vector<CellSource> sources;
@@ -108,10 +108,11 @@ std::shared_ptr<const Segment> MakeSegment(const RealtimeModel& model,
   auto segment = std::make_shared<Segment>();
   for (const auto& object : objects) segment->views += object->views.size();
   for (const Table table : kTables) {
-    HugeVector<CellBlock> blocks;
-    segment->tables[table] = FileCells(model, objects, table, [&](std::span<const CellBlock> more) {
-      blocks.insert(blocks.end(), more.begin(), more.end());
-    });
+    HugeVector<SmallBlock> blocks;
+    segment->tables[table] =
+        FileCells(model, objects, table, [&](std::span<const SmallBlock> more) {
+          blocks.insert(blocks.end(), more.begin(), more.end());
+        });
     segment->tables[table].blocks = SharedArray(std::move(blocks));
   }
   return segment;

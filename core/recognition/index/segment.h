@@ -32,7 +32,7 @@ struct Segment {
 // Files the objects' cells, taking them from their segments where they have one. The views are
 // numbered in their order. `store` is BuildCellTable's.
 CellTable FileCells(const RealtimeModel& model, const KnownObjects& objects, Table table,
-                    const std::function<void(std::span<const CellBlock>)>& store);
+                    const std::function<void(std::span<const SmallBlock>)>& store);
 
 // The same for all tables, in memory.
 std::shared_ptr<const Segment> MakeSegment(const RealtimeModel& model, const KnownObjects& objects);

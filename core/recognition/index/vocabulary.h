@@ -22,8 +22,9 @@ struct Vocabulary {
     return found;
   }
 
-  // Each cell's similarity to its nearest word. Words gather where everyday scenes have many cells.
-  [[nodiscard]] std::vector<int> Commonness(std::span<const Cell* const> cells) const;
+  // Words gather where everyday scenes have many cells, so a cell's best similarity to one is
+  // called its commonness.
+  [[nodiscard]] std::vector<Neighbors> NearestWords(std::span<const Cell* const> cells) const;
 
   std::vector<CellBlock> words;
   std::vector<CellBlock> subwords;  // One block a word.

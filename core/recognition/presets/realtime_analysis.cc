@@ -56,7 +56,12 @@ void RealtimeAnalysis::RunV4() {
 
 CellPyramid RealtimeAnalysis::ReadOut() const {
   std::vector<CellGrid> grids(windows_.size());
-  ParallelFor(windows_.size(), [&](size_t i) { grids[i] = model_.readout().Read(activity_[i]); });
+  ParallelFor(windows_.size(), [&](size_t i) {
+    const auto& [level, seen, kept] = windows_[i];
+    grids[i] = query_.task == Query::Task::kRecognize && IsCheckered(sizes_[level] / kCellPixels)
+                   ? model_.readout().ReadCheckered(activity_[i], seen.x + seen.y)
+                   : model_.readout().Read(activity_[i]);
+  });
   if (!partial_) return {picture_.size(), std::move(grids)};
   CellPyramid pyramid = partial_->earlier_cells();
   for (size_t i = 0; i < windows_.size(); ++i) pyramid.Overwrite(windows_[i], grids[i]);
@@ -87,7 +92,8 @@ Answer RealtimeAnalysis::Search(const Index& index) const {
   if (!query_.explain.empty()) {
     std::erase_if(matches, [](const Match& match) { return match.it_patch != nullptr; });
     matches.insert(matches.end(), weighed.begin(), weighed.end());
-    answer.explained = Explain(examiner, memory->pyramid, query_, matches, answer.detections);
+    answer.explained = Explain(examiner, memory->pyramid, memory->lookup.neighbors, query_, matches,
+                               answer.detections);
   }
   return answer;
 }

@@ -23,14 +23,30 @@ cv::Size WholeCells(cv::Size frame, double scale) {
   return cv::Size(round(frame.width), round(frame.height)) * kCellPixels;
 }
 
+bool IsBelowUsualSize(const CellGrid& level, cv::Size frame) {
+  const cv::Size usual = WholeCells(frame, kViewPixels / (UsualMinSize(frame) * kLevelReach));
+  return (SizeOf(level) * kCellPixels).area() > usual.area();
+}
+
 }  // namespace
 
 std::vector<const Cell*> CellPyramid::AllCells() const {
   std::vector<const Cell*> cells;
   for (const CellGrid& level : levels) {
-    for (const Cell& cell : level.cells) cells.push_back(&cell);
+    for (int y = 0; y < level.rows; ++y) {
+      for (int x = level.FirstIn(y); x < level.columns; x += level.step())
+        cells.push_back(&level.At(x, y));
+    }
   }
   return cells;
+}
+
+size_t CellPyramid::CellsBelowUsualSize() const {
+  size_t count = 0;
+  for (const CellGrid& level : levels) {
+    if (IsBelowUsualSize(level, frame)) count += (level.cells.size() - 1) / level.step() + 1;
+  }
+  return count;
 }
 
 void CellPyramid::Overwrite(const Window& window, const CellGrid& seen) {
@@ -74,15 +90,16 @@ std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size) {
   return sizes;
 }
 
+bool IsCheckered(cv::Size level) {
+  constexpr int kMostCells = 2000;  // The finest level of a 4:3 frame has 1,728 at the usual size.
+  return level.area() > kMostCells;
+}
+
 std::vector<CellPyramid> SplitAtUsualSize(CellPyramid pyramid) {
   const cv::Size frame = pyramid.frame;
-  const cv::Size usual = WholeCells(frame, kViewPixels / (UsualMinSize(frame) * kLevelReach));
   std::vector<CellPyramid> parts(2, {frame, {}});
-  for (CellGrid& level : pyramid.levels) {
-    const bool finer =
-        level.cells.size() * kCellPixels * kCellPixels > static_cast<size_t>(usual.area());
-    parts[finer ? 1 : 0].levels.push_back(std::move(level));
-  }
+  for (CellGrid& level : pyramid.levels)
+    parts[IsBelowUsualSize(level, frame) ? 1 : 0].levels.push_back(std::move(level));
   std::erase_if(parts, [](const CellPyramid& part) { return part.levels.empty(); });
   return parts;
 }

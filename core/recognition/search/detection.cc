@@ -66,7 +66,9 @@ std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyr
   // A search for smaller objects meets more clutter, and has room for more objects.
   const auto [shorter, longer] = std::minmax(pyramid.frame.width, pyramid.frame.height);
   const float aspect = std::clamp(1.0F * longer / shorter, 4.0F / 3, 16.0F / 9);
-  const float breadth = std::sqrt(std::max(1.0F, neighbors.size() / (kSquareCells * aspect)));
+  size_t cells = 0;
+  for (const CellGrid& level : pyramid.levels) cells += level.cells.size();
+  const float breadth = std::sqrt(std::max(1.0F, cells / (kSquareCells * aspect)));
   const int places = cvRound(kPlaces * breadth) << round;
   // The rejected ones are still among the frame's best.
   const int others = std::max<int>(places / 3, places - std::ssize(known.rejected));
@@ -117,7 +119,7 @@ std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyra
 std::optional<Match> FindTilted(const Examiner& examiner, const CellPyramid& pyramid) {
   constexpr int kFewPlaces = 4;
   constexpr int kFewFailures = 2;
-  const std::vector<Neighbors> neighbors = SearchIndex(examiner, pyramid);
+  const std::vector<Neighbors> neighbors = LookUp(examiner, pyramid).neighbors;
   const std::vector<Place> places = FindPlaces(
       {examiner.index(), examiner.cells(), kCoarseCells, pyramid, neighbors}, kFewPlaces);
   const auto is_tilted = [](const auto& found) {

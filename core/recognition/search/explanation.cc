@@ -46,7 +46,8 @@ ExplainedPlace Judge(const Examiner& examiner, const Match& match, const Query& 
 }  // namespace
 
 std::vector<ExplainedPlace> Explain(const Examiner& examiner, const CellPyramid& pyramid,
-                                    const Query& query, std::span<const Match> matches,
+                                    std::span<const Neighbors> neighbors, const Query& query,
+                                    std::span<const Match> matches,
                                     std::span<const Detection> detections) {
   const RealtimeIndex& index = examiner.index();
   const int object = std::ranges::find(index.objects(), query.explain, &KnownObject::label) -
@@ -65,7 +66,6 @@ std::vector<ExplainedPlace> Explain(const Examiner& examiner, const CellPyramid&
       add_unfinished(match, match.it_patch ? kIt : kCoarseLook);
     }
   }
-  const std::vector<Neighbors> neighbors = SearchIndex(examiner, pyramid);
   for (const Place& place : FindPlaces({index, examiner.cells(), kCoarseCells, pyramid, neighbors},
                                        kPlacesOfItsOwn, object)) {
     add_unfinished(examiner.LookCoarsely(place), kSearch);

@@ -1,6 +1,7 @@
 #include "core/recognition/search/lookup.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/base/numeric/quantile.h"
 
@@ -12,30 +13,40 @@ constexpr double kShareWithAllProbes = 0.5;
 constexpr double kShareWithAnyProbe = 0.72;
 // A cell is left out only above this too. Or a plain object in a busy frame would have none left.
 constexpr int kBlank = 8000;
-constexpr size_t kSampleStep = 7;
 
-// The limits go by the frame, since all cells of a dim or gray one are common, and by its usual
-// levels, so that a smaller `min_size` does not move them.
-Probing ProbingFor(const Vocabulary& vocabulary, const CellPyramid& pyramid) {
-  if (pyramid.levels.empty()) return {kSearchProbes};
-  const std::vector<CellPyramid> bands = SplitAtUsualSize(pyramid);
-  const std::vector<const Cell*> cells = bands[0].AllCells();
-  std::vector<const Cell*> sample;
-  for (size_t i = 0; i < cells.size(); i += kSampleStep) sample.push_back(cells[i]);
-  const std::vector<int> commonness = vocabulary.Commonness(sample);
+// The limits go by the frame, since all cells of a dim or gray one are common.
+Probing ProbingFor(std::span<const Neighbors> words) {
+  std::vector<int> commonness(words.size());
+  std::ranges::transform(words, commonness.begin(), &Neighbors::Best);
   return {kSearchProbes, Quantile(commonness, kShareWithAllProbes),
           std::max(kBlank, Quantile(commonness, kShareWithAnyProbe))};
 }
 
 }  // namespace
 
-std::vector<Neighbors> SearchIndex(const Examiner& examiner, const CellPyramid& pyramid) {
-  return SearchIndex(examiner, pyramid, pyramid.AllCells());
+Lookup LookUp(const Examiner& examiner, const CellPyramid& pyramid) {
+  const std::vector<const Cell*> cells = pyramid.AllCells();
+  const std::vector<Neighbors> words = examiner.index().model().vocabulary().NearestWords(cells);
+  // A smaller `min_size` must not move the limits.
+  const size_t finer = pyramid.CellsBelowUsualSize();
+  const Probing probing = ProbingFor(std::span(words).subspan(finer < words.size() ? finer : 0));
+  return {probing, examiner.cells().Search(cells, words, probing)};
 }
 
-std::vector<Neighbors> SearchIndex(const Examiner& examiner, const CellPyramid& pyramid,
-                                   std::span<const Cell* const> cells) {
-  return examiner.cells().Search(cells, ProbingFor(examiner.index().model().vocabulary(), pyramid));
+Lookup LookUpChanges(const Examiner& examiner, const CellPyramid& pyramid,
+                     const CellPyramid& earlier, Lookup before) {
+  const std::vector<const Cell*> cells = pyramid.AllCells();
+  const std::vector<const Cell*> earlier_cells = earlier.AllCells();
+  std::vector<const Cell*> changed;
+  std::vector<size_t> numbers;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (std::memcmp(cells[i], earlier_cells[i], sizeof(Cell)) == 0) continue;
+    changed.push_back(cells[i]);
+    numbers.push_back(i);
+  }
+  const std::vector<Neighbors> found = examiner.cells().Search(changed, before.probing);
+  for (size_t i = 0; i < numbers.size(); ++i) before.neighbors[numbers[i]] = found[i];
+  return before;
 }
 
 }  // namespace ventral

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "core/recognition/search/cell_pyramid.h"
@@ -8,10 +7,17 @@
 
 namespace ventral {
 
-// The stored neighbors of a search pyramid's cells, or of some of them. Its common cells get few or
-// none: they fall in the longest runs of the index, and vote for anything.
-std::vector<Neighbors> SearchIndex(const Examiner& examiner, const CellPyramid& pyramid);
-std::vector<Neighbors> SearchIndex(const Examiner& examiner, const CellPyramid& pyramid,
-                                   std::span<const Cell* const> cells);
+// The stored neighbors of a search pyramid's cells. Its common cells get few or none: they fall in
+// the longest runs of the index, and vote for anything.
+struct Lookup {
+  Probing probing{};
+  std::vector<Neighbors> neighbors;  // In the order of CellPyramid::AllCells.
+};
+
+Lookup LookUp(const Examiner& examiner, const CellPyramid& pyramid);
+
+// Looks up only the cells that differ from those of `earlier`, and as those were.
+Lookup LookUpChanges(const Examiner& examiner, const CellPyramid& pyramid,
+                     const CellPyramid& earlier, Lookup before);
 
 }  // namespace ventral

@@ -13,7 +13,8 @@
 namespace ventral {
 namespace {
 
-constexpr float kCrowdShare = 0.4F;  // Of its neighbors' mean, taken off a cell's votes.
+constexpr float kCrowdShare = 0.4F;       // Of its neighbors' mean, taken off a cell's votes.
+constexpr float kCheckeredWeight = 1.8F;  // Not twice, as chance moves fewer votes further.
 constexpr int kViewsPerPlace = 6;
 constexpr float kVotedSize =
     1.08F;  // Votes favor a level that is too fine, with more cells to vote.
@@ -30,6 +31,7 @@ struct Vote {
   uint32_t view;
   float weight;
   int16_t x, y;  // The view's center, in cells of the level.
+  int16_t row;   // The voter's.
   uint8_t level;
   uint8_t tilt;
 };
@@ -58,19 +60,23 @@ Buckets<Vote> CastVotes(const Ballot& ballot, std::optional<int> only_object) {
   std::vector<Vote> votes;
   votes.reserve(ballot.neighbors.size() * kBlockCells);
   const int least_vote = ballot.index.model().thresholds().least_vote;
-  int voter = 0;
+  int voter = -1;
   for (size_t level = 0; level < ballot.pyramid.levels.size(); ++level) {
     const CellGrid& grid = ballot.pyramid.levels[level];
     const cv::Rect open = OpenCenters(ballot, grid);
     const cv::Point reach(ballot.cells_long / 2, ballot.cells_long / 2);
     const cv::Rect voters(open.tl() - reach, open.br() + reach);
+    const float unit = (grid.checkered ? kCheckeredWeight : 1) / kSameCell;
     for (int y = 0; y < grid.rows; ++y) {
-      for (int x = 0; x < grid.columns; ++x, ++voter) {
+      for (int x = grid.FirstIn(y); x < grid.columns; x += grid.step()) {
+        const Neighbors& neighbors = ballot.neighbors[++voter];
         if (!voters.contains({x, y})) continue;
-        const Neighbors& neighbors = ballot.neighbors[voter];
         const Neighbors& soon =
-            ballot.neighbors[std::min<size_t>(voter + 2, ballot.neighbors.size() - 1)];
-        for (int lane = 0; lane < kBlockCells; ++lane) ballot.cells.PrefetchOrigin(soon.Id(lane));
+            ballot.neighbors[std::min<size_t>(voter + 3, ballot.neighbors.size() - 1)];
+        if (soon.Best() > least_vote) {
+          for (int lane = 0; lane < kBlockCells; ++lane) ballot.cells.PrefetchOrigin(soon.Id(lane));
+        }
+        if (neighbors.Best() <= least_vote) continue;
         const int sum =
             std::accumulate(neighbors.similarities.begin(), neighbors.similarities.end(), 0);
         const int floor = std::max<int>(least_vote, kCrowdShare * sum / kBlockCells);
@@ -84,9 +90,10 @@ Buckets<Vote> CastVotes(const Ballot& ballot, std::optional<int> only_object) {
           votes.emplace_back() = {voter,
                                   0,
                                   origin.view,
-                                  surplus / kSameCell,
+                                  surplus * unit,
                                   static_cast<int16_t>(center.x),
                                   static_cast<int16_t>(center.y),
+                                  static_cast<int16_t>(y),
                                   static_cast<uint8_t>(level),
                                   origin.tilt};
         }
@@ -180,13 +187,10 @@ class Tally {
 
 // Leaves out the votes of the cells that are too many rows away to vote for a place like this one.
 std::span<const Vote> VotesNear(const Ballot& ballot, const Vote& at, std::span<const Vote> votes) {
-  int first = 0;
-  for (int level = 0; level < at.level; ++level)
-    first += std::ssize(ballot.pyramid.levels[level].cells);
-  const CellGrid& grid = ballot.pyramid.levels[at.level];
   const auto from_row = [&](int row) {
-    const int voter = first + std::clamp(row, 0, grid.rows) * grid.columns;
-    return std::ranges::lower_bound(votes, voter, {}, &Vote::voter);
+    return std::ranges::lower_bound(
+        votes, std::pair<int, int>(at.level, row), {},
+        [](const Vote& vote) { return std::pair<int, int>(vote.level, vote.row); });
   };
   return {from_row(at.y - ballot.cells_long), from_row(at.y + ballot.cells_long)};
 }

@@ -75,21 +75,22 @@ std::vector<cv::Rect> Change::Cells(cv::Size grid, int margin) const {
   return cells;
 }
 
+cv::Rect2f Change::InFrame(const cv::Rect& samples) const {
+  const float across = static_cast<float>(frame_.width) / reference_.cols;
+  const float down = static_cast<float>(frame_.height) / reference_.rows;
+  return {samples.x * across, samples.y * down, samples.width * across, samples.height * down};
+}
+
 cv::Rect2f Change::Bounds() const {
   cv::Rect all;
   for (const cv::Rect& region : regions_) all |= region;
-  const float across = static_cast<float>(frame_.width) / reference_.cols;
-  const float down = static_cast<float>(frame_.height) / reference_.rows;
-  return {all.x * across, all.y * down, all.width * across, all.height * down};
+  return InFrame(all);
 }
 
 float Change::ShareOf(const cv::Rect2f& box) const {
-  const float across = static_cast<float>(reference_.cols) / frame_.width;
-  const float down = static_cast<float>(reference_.rows) / frame_.height;
-  const cv::Rect2f samples(box.x * across, box.y * down, box.width * across, box.height * down);
   float shared = 0;
-  for (const cv::Rect& region : regions_) shared += (samples & cv::Rect2f(region)).area();
-  return shared / std::max(samples.area(), 1.0F);
+  for (const cv::Rect& region : regions_) shared += (box & InFrame(region)).area();
+  return shared / std::max(box.area(), InFrame({0, 0, 1, 1}).area());
 }
 
 }  // namespace ventral

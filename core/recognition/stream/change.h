@@ -31,6 +31,8 @@ class Change {
   [[nodiscard]] const cv::Mat& reference() const { return reference_; }
 
  private:
+  [[nodiscard]] cv::Rect2f InFrame(const cv::Rect& samples) const;
+
   cv::Size frame_;
   cv::Mat reference_;
   std::vector<cv::Rect> regions_;  // In the reference. None overlap.

@@ -1,7 +1,6 @@
 #include "core/recognition/stream/search_memory.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/recognition/views/colors.h"
 
@@ -22,24 +21,6 @@ void AddVerdicts(const std::vector<Match>& matches, std::vector<Verdict>& verdic
 // Without the match's distortion, which would build up from frame to frame.
 Place PlaceOf(const Match& match) {
   return {match.object, match.views, match.pose.Undistorted(), match.place.votes};
-}
-
-// Looks up only the cells that differ from the earlier ones.
-std::vector<Neighbors> RenewNeighbors(const Examiner& examiner, const CellPyramid& pyramid,
-                                      const SearchMemory& before) {
-  const std::vector<const Cell*> cells = pyramid.AllCells();
-  const std::vector<const Cell*> earlier = before.pyramid.AllCells();
-  std::vector<const Cell*> renewed;
-  std::vector<size_t> numbers;
-  for (size_t i = 0; i < cells.size(); ++i) {
-    if (std::memcmp(cells[i], earlier[i], sizeof(Cell)) == 0) continue;
-    renewed.push_back(cells[i]);
-    numbers.push_back(i);
-  }
-  std::vector<Neighbors> neighbors = before.neighbors;
-  const std::vector<Neighbors> found = SearchIndex(examiner, pyramid, renewed);
-  for (size_t i = 0; i < numbers.size(); ++i) neighbors[numbers[i]] = found[i];
-  return neighbors;
 }
 
 }  // namespace
@@ -82,7 +63,7 @@ std::vector<Match> PartialSearch::Run(const Examiner& examiner, CellPyramid pyra
            {},
            {},
            before_->frames_to_full_search - 1};
-  after.neighbors = RenewNeighbors(examiner, after.pyramid, *before_);
+  after.lookup = LookUpChanges(examiner, after.pyramid, before_->pyramid, before_->lookup);
   Foreknowledge known;
   known.changed = change_.Bounds();
   for (const Verdict& verdict : before_->verdicts) {
@@ -101,9 +82,9 @@ std::vector<Match> PartialSearch::Run(const Examiner& examiner, CellPyramid pyra
     }
   }
   // The same neighbors would cast the same votes.
-  std::vector<Match> matches = change_.empty()
-                                   ? Follow(examiner, known)
-                                   : FindMatches(examiner, after.pyramid, after.neighbors, known);
+  std::vector<Match> matches =
+      change_.empty() ? Follow(examiner, known)
+                      : FindMatches(examiner, after.pyramid, after.lookup.neighbors, known);
   AddVerdicts(matches, after.verdicts);
   return matches;
 }
@@ -117,8 +98,8 @@ std::vector<Match> RunFullSearch(const Examiner& examiner, CellPyramid pyramid,
   after.frames_to_full_search =
       kLeastFramesBetweenFullSearches +
       std::lround(cv::sum(after.reference)[0]) % kLeastFramesBetweenFullSearches;
-  after.neighbors = SearchIndex(examiner, after.pyramid);
-  std::vector<Match> matches = FindMatches(examiner, after.pyramid, after.neighbors);
+  after.lookup = LookUp(examiner, after.pyramid);
+  std::vector<Match> matches = FindMatches(examiner, after.pyramid, after.lookup.neighbors);
   AddVerdicts(matches, after.verdicts);
   return matches;
 }

@@ -21,7 +21,7 @@ struct SearchMemory {
   bool colorless = false;
   cv::Mat reference;  // For Change.
   CellPyramid pyramid;
-  std::vector<Neighbors> neighbors;
+  Lookup lookup;
   std::vector<Verdict> verdicts;
   int frames_to_full_search = 0;
 };

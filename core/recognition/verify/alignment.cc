@@ -92,9 +92,13 @@ Pose Refit(const Comparison& comparison, const Pose& shift, float reach) {
 }  // namespace
 
 Alignment Slide(const Comparison& comparison) {
-  const Pattern& pattern = comparison.pattern();
+  return Slide(comparison, 0, comparison.pattern().size());
+}
+
+Alignment Slide(const Comparison& comparison, size_t first, size_t end) {
+  const std::span pattern = comparison.pattern();
   std::array<float, 9> sums{};
-  for (size_t cell = 0; cell < pattern.size(); ++cell) {
+  for (size_t cell = first; cell < end; ++cell) {
 #pragma GCC unroll 9
     for (int i = 0; i < 9; ++i) {
       sums[i] += comparison.At(cell, pattern[cell].x + i % 3 - 1, pattern[cell].y + i / 3 - 1);
@@ -102,13 +106,13 @@ Alignment Slide(const Comparison& comparison) {
   }
   const int best = static_cast<int>(std::ranges::max_element(sums) - sums.begin());
   const cv::Point step(best % 3 - 1, best / 3 - 1);
-  return {Pose::Similar(1, 0, step), sums[best] / (pattern.size() + kPriorCells)};
+  return {Pose::Similar(1, 0, step), sums[best] / (end - first + kPriorCells)};
 }
 
 Alignment Align(const Comparison& comparison, const Pose& start) {
   Pose shift = start;
   for (const float reach : kReaches) shift = Refit(comparison, shift, reach);
-  const Pattern& pattern = comparison.pattern();
+  const std::span pattern = comparison.pattern();
   float sum = 0;
   for (size_t cell = 0; cell < pattern.size(); ++cell) {
     sum += comparison.Near(cell, shift(pattern[cell].center()));

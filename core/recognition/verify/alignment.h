@@ -13,6 +13,8 @@ struct Alignment {
 
 // The best of the shifts by at most one whole cell. Quick, for choosing among views.
 Alignment Slide(const Comparison& comparison);
+// The same for a pattern that is only the comparison's cells from `first` to before `end`.
+Alignment Slide(const Comparison& comparison, size_t first, size_t end);
 
 // Bends `start` toward the affine map under which the cells match best.
 Alignment Align(const Comparison& comparison, const Pose& start);

@@ -9,14 +9,14 @@ namespace ventral {
 Comparison::Comparison(const ViewFeatures& view, const RectifiedPatch& patch)
     : Comparison(PatternFor(patch.scrutiny(), view), view.it_tails, patch) {}
 
-Comparison::Comparison(const Pattern& pattern, std::span<const Cell> tails,
+Comparison::Comparison(std::span<const StoredCell> pattern, std::span<const Cell> tails,
                        const RectifiedPatch& patch)
     : scrutiny_(patch.scrutiny()),
       thresholds_(patch.thresholds()),
-      pattern_(&pattern),
+      pattern_(pattern),
       half_(patch.half()),
       pitch_(patch.blocks().size() * kBlockCells),
-      similarities_(pattern_->size() * pitch_) {
+      similarities_(pattern_.size() * pitch_) {
   CompareCells(CellsOf(pattern), tails, patch.blocks(), patch.tail_blocks(), similarities_.data());
 }
 
@@ -43,7 +43,7 @@ float Comparison::Near(size_t cell, cv::Point2f position) const {
 }
 
 int Comparison::CountAbove(size_t cell, float match) const {
-  const int32_t least = static_cast<int32_t>(match * kSameCell) + (*pattern_)[cell].chance;
+  const int32_t least = static_cast<int32_t>(match * kSameCell) + pattern_[cell].chance;
   std::array<int32_t, kBlockCells> counts{};
   for (size_t first = cell * pitch_; first < (cell + 1) * pitch_; first += kBlockCells) {
     for (int lane = 0; lane < kBlockCells; ++lane)

@@ -21,17 +21,18 @@ class Comparison {
 
   Comparison(const ViewFeatures& view, const RectifiedPatch& patch);
   // `tails` are read only for IT's patches.
-  Comparison(const Pattern& pattern, std::span<const Cell> tails, const RectifiedPatch& patch);
+  Comparison(std::span<const StoredCell> pattern, std::span<const Cell> tails,
+             const RectifiedPatch& patch);
 
   [[nodiscard]] const CellThresholds& thresholds() const { return thresholds_; }
-  [[nodiscard]] const Pattern& pattern() const { return *pattern_; }
+  [[nodiscard]] std::span<const StoredCell> pattern() const { return pattern_; }
 
   // At the patch's cell whose top left corner is (x, y).
   [[nodiscard]] float At(size_t cell, int x, int y) const {
     if (x < -half_.width || x >= half_.width || y < -half_.height || y >= half_.height) {
       return thresholds_.unrelated;
     }
-    return (*Row(cell, x, y) - (*pattern_)[cell].chance) * (1 / kSameCell);
+    return (*Row(cell, x, y) - pattern_[cell].chance) * (1 / kSameCell);
   }
 
   [[nodiscard]] Window Around(size_t cell, cv::Point2f position) const {
@@ -46,8 +47,7 @@ class Comparison {
       int32_t __attribute__((vector_size(sizeof(Float4)))) similarities;
       std::memcpy(&similarities, Row(cell, x, y + row), sizeof(similarities));
       window.matches[row] =
-          __builtin_convertvector(similarities - (*pattern_)[cell].chance, Float4) *
-          (1 / kSameCell);
+          __builtin_convertvector(similarities - pattern_[cell].chance, Float4) * (1 / kSameCell);
     }
     return window;
   }
@@ -70,7 +70,7 @@ class Comparison {
 
   Scrutiny scrutiny_;
   CellThresholds thresholds_;
-  const Pattern* pattern_;
+  std::span<const StoredCell> pattern_;
   cv::Size half_;
   size_t pitch_;
   Buffer<int32_t> similarities_;

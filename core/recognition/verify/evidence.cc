@@ -87,7 +87,7 @@ float Likeness(const ViewFeatures& a, const ViewFeatures& b) {
 CellEvidence MeasureCells(const RectifiedPatch& patch, const Comparison& comparison,
                           const Alignment& alignment) {
   constexpr float kNothingSeen = -0.5F;
-  const Pattern& pattern = comparison.pattern();
+  const std::span pattern = comparison.pattern();
   Mean all;
   std::array<Mean, 4> halves;
   for (size_t cell = 0; cell < pattern.size(); ++cell) {
@@ -123,14 +123,17 @@ DetailEvidence MeasureDetail(const RectifiedPatch& patch, const Comparison& comp
   return {placement.Or(0), specificity.Or(0)};
 }
 
-float MeasureCommonness(const RectifiedPatch& patch, const Pattern& pattern, const Pose& shift,
-                        const Vocabulary& vocabulary) {
+float MeasureCommonness(const RectifiedPatch& patch, std::span<const StoredCell> pattern,
+                        const Pose& shift, const Vocabulary& vocabulary) {
   std::vector<const Cell*> cells;
   for (const StoredCell& stored : pattern) {
+    if ((stored.x + stored.y) % 2 != 0) continue;  // Neighbors say much the same.
     const cv::Point2f at = shift(stored.center()) + cv::Point2f(cv::Point(patch.half()));
     cells.push_back(&patch.grid().cells[patch.NumberAt(at)]);
   }
-  return cv::mean(vocabulary.Commonness(cells))[0] / kSameCell;
+  Mean commonness;
+  for (const Neighbors& words : vocabulary.NearestWords(cells)) commonness.Add(words.Best());
+  return commonness.Or(0) / kSameCell;
 }
 
 float MeasureChance(const RectifiedPatch& it_patch, const Pattern& it, const Negatives& negatives) {

@@ -69,8 +69,8 @@ CellEvidence MeasureCells(const RectifiedPatch& patch, const Comparison& compari
                           const Alignment& alignment);
 DetailEvidence MeasureDetail(const RectifiedPatch& patch, const Comparison& comparison,
                              const Pose& shift);
-float MeasureCommonness(const RectifiedPatch& patch, const Pattern& pattern, const Pose& shift,
-                        const Vocabulary& vocabulary);
+float MeasureCommonness(const RectifiedPatch& patch, std::span<const StoredCell> pattern,
+                        const Pose& shift, const Vocabulary& vocabulary);
 float MeasureChance(const RectifiedPatch& it_patch, const Pattern& it, const Negatives& negatives);
 ColorEvidence MeasureColors(const RectifiedPatch& fine_patch, const Pattern& fine,
                             const Pose& shift);

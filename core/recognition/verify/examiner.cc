@@ -45,11 +45,21 @@ std::vector<const KnownView*> LikelyViews(const KnownObject& object, const Recti
   std::vector<const KnownView*> views;
   for (const KnownView& view : object.views) views.push_back(&view);
   if (views.size() <= 2 * kLikely) return views;
-  std::vector<float> fits;
+  std::vector<StoredCell> few;
+  std::vector<Cell> tails;
+  std::vector<size_t> firsts{0};
   for (const KnownView& view : object.views) {
-    const Pattern few = view.features.it.Every(kCellStep);
-    fits.push_back(Slide(Comparison(few, view.features.it_tails.Every(kCellStep), patch)).fit);
+    const Pattern& all = view.features.it;
+    for (size_t i = all.size() % kCellStep / 2; i < all.size(); i += kCellStep) {
+      few.push_back(all[i]);
+      tails.push_back(view.features.it_tails[i]);
+    }
+    firsts.push_back(few.size());
   }
+  const Comparison comparison(few, tails, patch);
+  std::vector<float> fits(views.size());
+  for (size_t i = 0; i < fits.size(); ++i)
+    fits[i] = Slide(comparison, firsts[i], firsts[i + 1]).fit;
   std::ranges::stable_sort(views, std::greater(),
                            [&](const KnownView* view) { return fits[view - object.views.data()]; });
   views.resize(kLikely);
@@ -158,6 +168,11 @@ void Examiner::LookWithIt(Match& match) const {
   Judge(verifiers_.it, Flatten(match.evidence), match);
 }
 
+bool Examiner::IsWorthAFineLook(const Match& match) const {
+  constexpr float kLeastForFine = -2.8F;  // Log odds.
+  return match.log_odds > kLeastForFine - slack_;
+}
+
 void Examiner::CompareFinely(Match& match) const {
   const std::vector<Trial> trials = AlignBest(match.views, *match.fine_patch);
   const auto& [view, comparison, alignment] = trials[0];
@@ -203,13 +218,18 @@ Match Examiner::WeighInstead(const Match& match, int object, const KnownView& vi
   rival.object = object;
   rival.views = {&view};
   rival.judgments.resize(1);
+  rival.pose = match.pose * Pose::Similar(1, turn_degrees);
+  const Match turned = rival;
   if (turn_degrees != 0) {
-    rival.pose = match.pose * Pose::Similar(1, turn_degrees);
-    rival.it_patch = Redraw(rival, Scrutiny::kIt);
-    rival.fine_patch = Redraw(rival, Scrutiny::kFine);
+    rival.it_patch = Redraw(turned, Scrutiny::kIt);
+    rival.fine_patch = nullptr;
   }
   CompareWithIt(rival);
   Judge(verifiers_.it, Flatten(rival.evidence), rival);
+  if (!rival.fine_patch) {
+    if (!IsWorthAFineLook(rival)) return rival;
+    rival.fine_patch = Redraw(turned, Scrutiny::kFine);
+  }
   CompareFinely(rival);
   JudgeFinally(rival);
   return rival;

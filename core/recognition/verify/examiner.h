@@ -29,6 +29,7 @@ class Examiner {
   [[nodiscard]] Match LookCoarsely(const Place& place) const;
   void LookWithIt(Match& match) const;
   void LookFinely(Match& match, int most_redraws = 2) const;
+  [[nodiscard]] bool IsWorthAFineLook(const Match& match) const;
 
   // Repeats the last two from where they ended. A lucky fit seldom comes twice, and a true one
   // improves. The match keeps the better pose, and the mean of both log odds.

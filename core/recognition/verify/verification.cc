@@ -11,11 +11,9 @@ namespace {
 
 constexpr size_t kWave = 4;  // Places at a time. Fixed, so that threads change no answer.
 
-// Log odds below which the next look is not worth its time.
-constexpr float kLeastForIt = -3.6F;
-constexpr float kLeastForFine = -2.8F;
-constexpr float kCloseCall = 1;    // Log odds this near to even get a second opinion.
-constexpr float kSureLogOdds = 2;  // Nothing else of that object lies in such a match.
+constexpr float kLeastForIt = -3.6F;  // Log odds below which that look is not worth its time.
+constexpr float kCloseCall = 1;       // Log odds this near to even get a second opinion.
+constexpr float kSureLogOdds = 2;     // Nothing else of that object lies in such a match.
 
 float TurnBetween(const Match& from, const Match& to) {
   return std::abs((from.pose.Inverse() * to.pose).TiltDegrees());
@@ -81,7 +79,7 @@ void LookClosely(const Examiner& examiner, const std::vector<Match>& matches, Ma
     return;
   }
   examiner.LookWithIt(place);
-  if (place.log_odds <= kLeastForFine - examiner.slack()) return;
+  if (!examiner.IsWorthAFineLook(place)) return;
   examiner.LookFinely(place);
   // Also if only a counter-example decided it, so that `explain` can say so.
   if (place.log_odds < kCloseCall && place.log_odds + place.refuted > -kCloseCall)

@@ -58,7 +58,7 @@ using Cells = std::vector<StoredCell>;
 void CompareWithModel(const RealtimeModel& model, Cells& pattern) {
   const std::vector<const Cell*> cells = CellsOf(pattern);
   const std::vector<int> chances = model.negatives().Chances(cells);
-  const std::vector<Neighbors> in_words = SearchAll(cells, model.vocabulary().words);
+  const std::vector<Neighbors> in_words = model.vocabulary().NearestWords(cells);
   for (size_t i = 0; i < pattern.size(); ++i) {
     const int word = in_words[i].Id(in_words[i].BestLane());
     pattern[i].chance = chances[i];

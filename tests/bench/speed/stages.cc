@@ -33,7 +33,7 @@ Staged StageFrame(const RealtimeIndex& index, const std::string& jpeg) {
     staged.pyramid.levels.push_back(index.model().readout().Read(staged.levels.back()));
   }
   const Examiner examiner(index, staged.picture);
-  staged.neighbors = SearchIndex(examiner, staged.pyramid);
+  staged.neighbors = LookUp(examiner, staged.pyramid).neighbors;
   return staged;
 }
 
@@ -78,7 +78,7 @@ void MeasureStages(const Workload& workload) {
       "readout", w.readout.hidden.weights.size() + w.readout.output.weights.size(),
       [&](const Staged&, const Activity& level) { return index->model().readout().Read(level); });
   add("search", 0, [&](const Staged& f) {
-    benchmark::DoNotOptimize(SearchIndex(Examiner(*index, f.picture), f.pyramid));
+    benchmark::DoNotOptimize(LookUp(Examiner(*index, f.picture), f.pyramid));
   });
   add("vote", 0, [&](const Staged& f) {
     benchmark::DoNotOptimize(VoteOnPlaces(Examiner(*index, f.picture), f.pyramid, f.neighbors));

@@ -35,7 +35,8 @@ RC_GTEST_PROP(CellSearch, EveryInstructionSetAgreesWithPlainDotProducts, (uint32
   testing::ForEveryTarget([&] {
     std::vector<int32_t> table(queries.size() * pitch);
     CompareCells(queries, blocks, table.data());
-    const std::vector<Neighbors> neighbors = SearchAll(queries, blocks);
+    std::vector<Neighbors> neighbors(queries.size());
+    SearchAll(queries, blocks, neighbors);
     for (size_t q = 0; q < queries.size(); ++q) {
       std::vector<int32_t> expected(pitch, kNoCell);
       for (size_t i = 0; i < stored.size(); ++i) expected[i] = PlainDot(asked[q], stored[i]);
