@@ -37,18 +37,47 @@ HWY_INLINE Ints BroadcastInputs(const uint8_t* bytes) {
 
 // Add() adds to each lane the dot product of its four bytes in `a`, which are below 128 or from
 // BroadcastInputs, and its four signed ones in `b`.
+#if HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3_DL && HWY_TARGET <= HWY_SSSE3
+// Here that takes two multiplications: into the 16-bit halves of a lane, and to widen those. A
+// kernel saves most of the second kind by adding up halves first, which wrap around.
 struct Dot {
+  static constexpr bool kHasHalves = true;
+
+  static HWY_INLINE Ints AddToHalves(Ints halves, Ints a, Ints b) {
+#if HWY_TARGET == HWY_AVX3
+    halves.raw = _mm512_add_epi16(halves.raw, _mm512_maddubs_epi16(a.raw, b.raw));
+#elif HWY_TARGET == HWY_AVX2
+    halves.raw = _mm256_add_epi16(halves.raw, _mm256_maddubs_epi16(a.raw, b.raw));
+#else
+    halves.raw = _mm_add_epi16(halves.raw, _mm_maddubs_epi16(a.raw, b.raw));
+#endif
+    asm("" : "+v"(halves.raw));  // Or GCC multiplies all first, and runs out of registers.
+    return halves;
+  }
+
+  static HWY_INLINE Ints Widen(Ints halves) {
+#if HWY_TARGET == HWY_AVX3
+    return Ints{_mm512_madd_epi16(halves.raw, _mm512_set1_epi16(1))};
+#elif HWY_TARGET == HWY_AVX2
+    return Ints{_mm256_madd_epi16(halves.raw, _mm256_set1_epi16(1))};
+#else
+    return Ints{_mm_madd_epi16(halves.raw, _mm_set1_epi16(1))};
+#endif
+  }
+
+  static HWY_INLINE Ints Add(Ints sum, Ints a, Ints b) {
+    return sum + Widen(AddToHalves(hn::Zero(IntTag()), a, b));
+  }
+};
+#else
+struct Dot {
+  static constexpr bool kHasHalves = false;
+
   static HWY_INLINE Ints Add(Ints sum, Ints a, Ints b) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
     // Highway checks for AVX-512 VNNI at run time but does not enable its intrinsics.
     asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
     return sum;
-#elif HWY_TARGET == HWY_AVX3
-    return sum + Ints{_mm512_madd_epi16(_mm512_maddubs_epi16(a.raw, b.raw), _mm512_set1_epi16(1))};
-#elif HWY_TARGET == HWY_AVX2
-    return sum + Ints{_mm256_madd_epi16(_mm256_maddubs_epi16(a.raw, b.raw), _mm256_set1_epi16(1))};
-#elif HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3
-    return sum + Ints{_mm_madd_epi16(_mm_maddubs_epi16(a.raw, b.raw), _mm_set1_epi16(1))};
 #elif HWY_ARCH_ARM_A64
     const int8x16_t x = vreinterpretq_s8_s32(a.raw);
     const int8x16_t w = vreinterpretq_s8_s32(b.raw);
@@ -64,9 +93,12 @@ struct Dot {
 #endif
   }
 };
+#endif
 
 #if HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
 struct OptionalDot {
+  static constexpr bool kHasHalves = false;
+
   static HWY_INLINE Ints Add(Ints sum, Ints a, Ints b) {
 #if HWY_ARCH_ARM_A64 && defined(__ARM_FEATURE_DOTPROD)
     sum.raw = vdotq_s32(sum.raw, vreinterpretq_s8_s32(a.raw), vreinterpretq_s8_s32(b.raw));

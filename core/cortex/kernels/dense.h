@@ -29,7 +29,7 @@ struct DenseWeights {
 struct Field {
   const uint8_t* first;    // Of the top left column.
   ptrdiff_t across, down;  // To the next column's, in bytes.
-  int width;               // In bytes, a multiple of 4.
+  int width;               // In bytes, a multiple of 16.
   int rows = 1;
   ptrdiff_t pitch = 0;
 };
@@ -66,6 +66,18 @@ class Dense {
     std::array<int32_t, kDenseNeurons> lanes;
   };
 
+  // For a Dot with halves: a group's Quads in runs of 8, of 4 and of 2. From its start, no inputs
+  // take a half past 16 bits within a run.
+  struct Runs {
+    struct alignas(64) Start {
+      std::array<int16_t, size_t{2} * kDenseNeurons> halves;
+    };
+
+    std::array<std::vector<uint32_t>, 3> firsts;
+    std::array<std::vector<Start>, 3> starts;
+    Quads undo{};  // Takes all the starts off again.
+  };
+
   [[nodiscard]] const std::vector<Quads>& weights() const { return weights_; }
   [[nodiscard]] const std::vector<float>& scales() const { return scales_; }
 
@@ -74,6 +86,7 @@ class Dense {
 
   int inputs_;
   std::vector<Quads> weights_;  // [group][input / 4]
+  std::vector<Runs> runs_;      // [group]
   std::vector<int32_t> weight_sums_;
   std::vector<float> scales_;
   std::vector<float> offsets_;  // The biases, before scaling.

@@ -7,15 +7,12 @@
 namespace ventral {
 namespace {
 
-constexpr int kLevels = 16;  // Of a SmallBlock's numbers.
+constexpr int kLevels = SmallBlock::kNumbers.size();
+constexpr int kStep = SmallBlock::kNumbers[1] - SmallBlock::kNumbers[0];
 
 // The byte that holds a number of a SmallBlock, and its lowest bit there.
 std::pair<int, int> PlaceOf(int lane, int number) {
-  return {(number / 8 * kBlockCells + lane) * 4 + number % 4, number % 8 < 4 ? 4 : 0};
-}
-
-int NumberAt(int level) {
-  return (level - kLevels / 2) * SmallBlock::kStep + SmallBlock::kStep / 2;
+  return {(number / 8 * kBlockCells + lane) * 4 + number % 4, number % 8 < 4 ? 0 : 4};
 }
 
 }  // namespace
@@ -36,8 +33,13 @@ void CellBlock::Set(int lane, const Cell& cell, int handicap) {
   offsets[lane] = -kCellZero * sum - handicap;
 }
 
-// An empty lane's numbers are not 0, and must not lift it above kNoCell.
-SmallBlock::SmallBlock() { offsets.fill(2 * kNoCell); }
+// An empty lane holds the shortest cell there is, whose handicap keeps it below kNoCell.
+SmallBlock::SmallBlock() {
+  constexpr int kShortest = kNumbers[kLevels / 2];
+  constexpr int kMostSimilar = 7 * kShortest * kCellLength;  // 7 is over the root of kCellNumbers.
+  numbers.fill(kLevels / 2 * 0x11);
+  offsets.fill(-kCellZero * kCellNumbers * kShortest + kNoCell - kMostSimilar);
+}
 
 void SmallBlock::Set(int lane, const Cell& cell, int handicap) {
   int sum = 0;
@@ -45,8 +47,8 @@ void SmallBlock::Set(int lane, const Cell& cell, int handicap) {
   for (int i = 0; i < kCellNumbers; ++i) {
     const int level = std::clamp(cell[i] + kLevels / 2 * kStep, 0, kLevels * kStep - 1) / kStep;
     const auto [byte, bit] = PlaceOf(lane, i);
-    numbers[byte] = (numbers[byte] & (0xF0 >> bit)) | (level ^ kLevels / 2) << bit;
-    sum += NumberAt(level);
+    numbers[byte] = (numbers[byte] & (0xF0 >> bit)) | level << bit;
+    sum += kNumbers[level];
   }
   offsets[lane] = -kCellZero * sum - handicap;
 }
@@ -56,7 +58,7 @@ int SmallBlock::Get(int lane, Cell& cell) const {
 #pragma GCC unroll 48
   for (int i = 0; i < kCellNumbers; ++i) {
     const auto [byte, bit] = PlaceOf(lane, i);
-    cell.numbers[i] = kCellZero + NumberAt((numbers[byte] >> bit) % kLevels ^ kLevels / 2);
+    cell.numbers[i] = kCellZero + kNumbers[(numbers[byte] >> bit) % kLevels];
     sum += cell[i];
   }
   return -kCellZero * sum - offsets[lane];

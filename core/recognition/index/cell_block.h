@@ -25,8 +25,9 @@ struct alignas(64) CellBlock {
 // The same at four bits a number. A search waits for memory far longer than it multiplies, and this
 // rounding moves a similarity by about 0.02.
 struct alignas(64) SmallBlock {
-  // A number stands for the middle of a step. Few are larger than eight steps.
-  static constexpr int kStep = 6;
+  // What each level stands for. Few numbers are larger.
+  alignas(16) static constexpr std::array<int8_t, 16> kNumbers{
+      -45, -39, -33, -27, -21, -15, -9, -3, 3, 9, 15, 21, 27, 33, 39, 45};
 
   SmallBlock();
 
@@ -34,14 +35,14 @@ struct alignas(64) SmallBlock {
   // Reads those back, and returns the handicap.
   int Get(int lane, Cell& cell) const;
 
-  // [number / 8][lane][4], as signed counts of steps: a number in a byte's upper half, and the
-  // fourth after it in the lower.
+  // [number / 8][lane][4]: a number's level in a byte's lower half, and that of the fourth after it
+  // in the upper.
   std::array<uint8_t, size_t{kCellNumbers} / 2 * kBlockCells> numbers{};
   std::array<int32_t, kBlockCells> offsets{};
 };
 
-// The similarity to a lane that holds no cell.
-inline constexpr int32_t kNoCell = -1'000'000;
+// The similarity to a lane that holds no cell. Any other, with its handicap, must be nearer to 0.
+inline constexpr int32_t kNoCell = -28'000;
 
 std::vector<CellBlock> PackCells(std::span<const Cell> cells);
 

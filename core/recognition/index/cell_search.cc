@@ -1,7 +1,9 @@
 #include "core/recognition/index/cell_search.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/recognition/index/cell_search.cc"
@@ -25,40 +27,66 @@ HWY_INLINE Ints Numbers(const CellBlock& block, size_t lane, int first) {
   return Row(block, lane, first / 4);
 }
 
-// These count sixteenths of a step.
 HWY_INLINE Ints Numbers(const SmallBlock& block, size_t lane, int first) {
   const Ints both = Row(block, lane, first / 8);
-  return hn::OrAnd(hn::Set(IntTag(), 0x08080808), first % 8 == 0 ? both : hn::ShiftLeft<4>(both),
-                   hn::Set(IntTag(), static_cast<int32_t>(0xF0F0F0F0)));
+  const Ints levels =
+      hn::And(first % 8 == 0 ? both : hn::ShiftRight<4>(both), hn::Set(IntTag(), 0x0F0F0F0F));
+#if HWY_TARGET == HWY_SCALAR
+  auto bytes = std::bit_cast<std::array<uint8_t, 4>>(levels.raw);
+  for (uint8_t& byte : bytes) byte = SmallBlock::kNumbers[byte];
+  return Broadcast(bytes.data());
+#else
+  const hn::Repartition<int8_t, IntTag> d;
+  return hn::BitCast(IntTag(), hn::TableLookupBytes(hn::LoadDup128(d, SmallBlock::kNumbers.data()),
+                                                    hn::BitCast(d, levels)));
+#endif
 }
 
-HWY_INLINE Ints Similarities(const CellBlock& block, size_t lane, Ints sums) {
-  return hn::Add(sums, hn::Load(IntTag(), &block.offsets[lane]));
-}
+// A similarity fits 16 bits, so it is no harm if a sum wraps around on the way.
+template <typename Dot>
+struct Similarity {
+  static HWY_INLINE Ints Add(Ints sum, Ints a, Ints b) {
+    if constexpr (Dot::kHasHalves) {
+      return Dot::AddToHalves(sum, a, b);
+    } else {
+      return Dot::Add(sum, a, b);
+    }
+  }
 
-HWY_INLINE Ints Similarities(const SmallBlock& block, size_t lane, Ints sums) {
-  return hn::Add(hn::ShiftRight<4>(hn::Mul(sums, hn::Set(IntTag(), SmallBlock::kStep))),
-                 hn::Load(IntTag(), &block.offsets[lane]));
-}
+  static HWY_INLINE Ints Join(Ints a, Ints b) {
+    const hn::Repartition<std::conditional_t<Dot::kHasHalves, int16_t, int32_t>, IntTag> d;
+    return hn::BitCast(IntTag(), hn::Add(hn::BitCast(d, a), hn::BitCast(d, b)));
+  }
+
+  static HWY_INLINE Ints Finish(Ints sum, Ints offsets) {
+    if constexpr (Dot::kHasHalves) {
+      return hn::ShiftRight<16>(hn::ShiftLeft<16>(hn::Add(Dot::Widen(sum), offsets)));
+    } else {
+      return hn::Add(sum, offsets);
+    }
+  }
+};
 
 // Calls take(query, block, first lane, similarities) for all pairs.
 // Four queries meet two blocks at a time, so that each load serves several sums.
 template <typename Dot, typename Block, typename Take>
-HWY_INLINE void ForEachPairWith(Dot dot, std::span<const Cell* const> queries,
+HWY_INLINE void ForEachPairWith(Similarity<Dot> dot, std::span<const Cell* const> queries,
                                 std::span<const Block> blocks, const Take& take) {
   const IntTag d;
   const auto finish = [&](size_t query, size_t block, size_t lane, Ints sums) HWY_ATTR
       __attribute__((always_inline)) {
-    take(query, block, lane, Similarities(blocks[block], lane, sums));
+    take(query, block, lane, dot.Finish(sums, hn::Load(d, &blocks[block].offsets[lane])));
   };
   size_t q = 0;
   for (; q + 3 <= queries.size(); q += 4) {
     const size_t last = std::min(q + 3, queries.size() - 1);
-    const std::array<const Cell*, 4> group{queries[q], queries[q + 1], queries[q + 2],
-                                           queries[last]};
+    std::array<const Cell*, 4> group{queries[q], queries[q + 1], queries[q + 2], queries[last]};
     for (size_t a = 0; a < blocks.size(); a += 2) {
       const size_t b = std::min(a + 1, blocks.size() - 1);
       for (size_t lane = 0; lane < kBlockCells; lane += hn::Lanes(d)) {
+        // Or GCC copies each broadcast to the stack, and reads it from there twice.
+        if constexpr (Dot::kHasHalves)
+          asm volatile("" : "+r"(group[0]), "+r"(group[1]), "+r"(group[2]), "+r"(group[3]));
         Ints a0 = hn::Zero(d);
         Ints a1 = a0;
         Ints a2 = a0;
@@ -104,7 +132,7 @@ HWY_INLINE void ForEachPairWith(Dot dot, std::span<const Cell* const> queries,
           even = dot.Add(even, Broadcast(&query.numbers[i]), Numbers(blocks[b], lane, i));
           odd = dot.Add(odd, Broadcast(&query.numbers[i + 4]), Numbers(blocks[b], lane, i + 4));
         }
-        finish(q, b, lane, hn::Add(even, odd));
+        finish(q, b, lane, dot.Join(even, odd));
       }
     }
   }
@@ -113,8 +141,9 @@ HWY_INLINE void ForEachPairWith(Dot dot, std::span<const Cell* const> queries,
 template <typename Block, typename Take>
 HWY_INLINE void ForEachPair(std::span<const Cell* const> queries, std::span<const Block> blocks,
                             const Take& take) {
-  WithBestDot([&](auto dot) HWY_ATTR
-              __attribute__((always_inline)) { ForEachPairWith(dot, queries, blocks, take); });
+  WithBestDot([&](auto dot) HWY_ATTR __attribute__((always_inline)) {
+    ForEachPairWith(Similarity<decltype(dot)>(), queries, blocks, take);
+  });
 }
 
 void CompareCellsKernel(std::span<const Cell* const> queries, std::span<const CellBlock> blocks,
@@ -160,6 +189,15 @@ void RankLanesKernel(const Neighbors& neighbors, uint8_t* lanes) {
   for (int lane = 0; lane < kBlockCells; ++lane) lanes[ranks[lane]] = lane;
 }
 
+HWY_INLINE void Keep(Ints found, Ints blocks, size_t lane, Neighbors& neighbors) {
+  const IntTag d;
+  int32_t* best = &neighbors.similarities[lane];
+  int32_t* where = &neighbors.blocks[lane];
+  const Ints before = hn::Load(d, best);
+  hn::Store(hn::IfThenElse(hn::Gt(found, before), blocks, hn::Load(d, where)), d, where);
+  hn::Store(hn::Max(found, before), d, best);
+}
+
 void FindNeighborsKernel(std::span<const Cell* const> queries, const Run& run,
                          std::span<Neighbors* const> neighbors,
                          std::span<const SmallBlock> upcoming) {
@@ -182,12 +220,7 @@ void FindNeighborsKernel(std::span<const Cell* const> queries, const Run& run,
           found = hn::IfThenElse(hn::TestBit(hn::Set(d, retired[block]), bits), hn::Set(d, kNoCell),
                                  found);
         }
-        int32_t* best = &neighbors[query]->similarities[lane];
-        int32_t* where = &neighbors[query]->blocks[lane];
-        const Ints before = hn::Load(d, best);
-        const Ints here = hn::Set(d, first_block + static_cast<int>(block));
-        hn::Store(hn::IfThenElse(hn::Gt(found, before), here, hn::Load(d, where)), d, where);
-        hn::Store(hn::Max(found, before), d, best);
+        Keep(found, hn::Set(d, first_block + static_cast<int>(block)), lane, *neighbors[query]);
       });
 }
 
@@ -197,16 +230,16 @@ void SearchAllKernel(std::span<const Cell* const> queries, std::span<const CellB
   constexpr int kBits = 5;
   constexpr int kLast = (1 << kBits) - 1;  // So many blocks stay in the first cache.
   constexpr size_t kQueries = 4;
+  using Lanes = std::array<int32_t, kBlockCells>;
   const IntTag d;
   for (size_t first = 0; first < blocks.size(); first += kLast + 1) {
-    const std::span some =
-        blocks.subspan(first, std::min<size_t>(kLast + 1, blocks.size() - first));
+    const size_t size = std::min<size_t>(kLast + 1, blocks.size() - first);
     for (size_t start = 0; start < queries.size(); start += kQueries) {
       const size_t count = std::min(kQueries, queries.size() - start);
-      alignas(64) std::array<std::array<int32_t, kBlockCells>, kQueries> keys;
-      for (auto& lanes : keys) lanes.fill(INT32_MIN);
+      alignas(64) std::array<Lanes, kQueries> keys;
+      for (Lanes& lanes : keys) lanes.fill(INT32_MIN);
       ForEachPair(
-          queries.subspan(start, count), some,
+          queries.subspan(start, count), blocks.subspan(first, size),
           [&](size_t query, size_t block, size_t lane, Ints found) HWY_ATTR
           __attribute__((always_inline)) {
             const Ints key =
@@ -214,12 +247,13 @@ void SearchAllKernel(std::span<const Cell* const> queries, std::span<const CellB
             hn::Store(hn::Max(key, hn::Load(d, &keys[query][lane])), d, &keys[query][lane]);
           });
       for (size_t query = 0; query < count; ++query) {
-        Neighbors found;
-        for (int lane = 0; lane < kBlockCells; ++lane) {
-          found.similarities[lane] = keys[query][lane] >> kBits;
-          found.blocks[lane] = static_cast<int>(first) + kLast - (keys[query][lane] & kLast);
+        for (size_t lane = 0; lane < kBlockCells; lane += hn::Lanes(d)) {
+          const Ints key = hn::Load(d, &keys[query][lane]);
+          Keep(
+              hn::ShiftRight<kBits>(key),
+              hn::Sub(hn::Set(d, static_cast<int>(first) + kLast), hn::And(key, hn::Set(d, kLast))),
+              lane, neighbors[start + query]);
         }
-        neighbors[start + query].Merge(found);
       }
     }
   }

@@ -61,16 +61,18 @@ void ExpectPlainArea(const AreaWeights& weights, int stride, const Sheet<uint8_t
 // Odd in cells, so that batches end inside rows.
 cv::Mat OddPicture() { return GenerateBackdrop({7 * kCellPixels, 5 * kCellPixels}, 3); }
 
-RC_GTEST_PROP(Convolution, ExtremeInputsAndWeightsDoNotSaturate, (uint8_t level, bool negative)) {
-  const int8_t weight = negative ? -kMaxWeight : kMaxWeight;
-  const DenseWeights dense{64, std::vector<int8_t>(64 * 16, weight), std::vector(16, 0.5F),
-                           std::vector(16, 3.0F)};
-  const std::vector<uint8_t> field(64, 255 - level / 4);
-  ForEveryTarget([&] {
-    std::array<float, 16 * kDenseStep> responses{};
-    Dense(dense).Apply(field.data(), 1, responses.data());
-    RC_ASSERT(responses[15] == PlainSum(dense, 15, field));
-  });
+// Each size of weight allows other runs of 16-bit sums.
+TEST(Convolution, ExtremeInputsAndWeightsDoNotSaturate) {
+  const std::vector<uint8_t> field(80, 255);
+  for (int weight = -kMaxWeight; weight <= kMaxWeight; ++weight) {
+    const DenseWeights dense{80, std::vector<int8_t>(80 * 16, weight), std::vector(16, 0.5F),
+                             std::vector(16, 3.0F)};
+    ForEveryTarget([&] {
+      std::array<float, 16 * kDenseStep> responses{};
+      Dense(dense).Apply(field.data(), 1, responses.data());
+      EXPECT_EQ(responses[15], PlainSum(dense, 15, field)) << weight;
+    });
+  }
 }
 
 RC_GTEST_PROP(Convolution, AnyShapeOfLayerMatchesPlainLoops, (uint32_t seed)) {
@@ -78,11 +80,12 @@ RC_GTEST_PROP(Convolution, AnyShapeOfLayerMatchesPlainLoops, (uint32_t seed)) {
   const int neurons = 16 * random.uniform(1, 12);
   const int count = random.uniform(1, 20);
   DenseWeights dense{
-      4 * random.uniform(1, 40), {}, std::vector(neurons, 1 / 64.0F), std::vector(neurons, 100.0F)};
+      16 * random.uniform(1, 12), {}, std::vector(neurons, 1 / 64.0F), std::vector(neurons, 100.0F)};
   dense.weights.resize(dense.inputs * neurons);
-  random.fill(dense.weights, cv::RNG::UNIFORM, -kMaxWeight, kMaxWeight + 1);
+  const int most = random.uniform(10, kMaxWeight + 1);
+  random.fill(dense.weights, cv::RNG::UNIFORM, -most, most + 1);
   cv::Mat1b inputs(count, dense.inputs);
-  random.fill(inputs, cv::RNG::UNIFORM, 0, 256);
+  random.fill(inputs, cv::RNG::UNIFORM, random(2) * 250, 256);
   ForEveryTarget([&] {
     cv::Mat1f floats(count + kDenseStep, neurons);
     cv::Mat1b bytes(floats.size());
@@ -148,6 +151,18 @@ TEST(Convolution, ReadoutMatchesPlainLoops) {
       }
     }
   });
+}
+
+RC_GTEST_PROP(Convolution, ACheckeredReadoutGivesEverySecondCell, (bool odd)) {
+  const cv::Size cells(*rc::gen::inRange(1, 8), *rc::gen::inRange(1, 6));
+  const Activity activity =
+      ShippedModel()->cortex().Respond(OddPicture()(cv::Rect({}, cells * kCellPixels)));
+  const CellGrid whole = ShippedModel()->readout().Read(activity);
+  const CellGrid half = ShippedModel()->readout().ReadCheckered(activity, odd ? 1 : 0);
+  for (int y = 0; y < cells.height; ++y) {
+    for (int x = (y + (odd ? 1 : 0)) % 2; x < cells.width; x += 2)
+      RC_ASSERT(half.At(x, y).numbers == whole.At(x, y).numbers);
+  }
 }
 
 TEST(V1, EachGaborNeuronPrefersItsOwnOrientation) {

@@ -70,7 +70,12 @@ TEST(CellIndex, UsuallyFindsTheNeighborThatBruteForceFinds) {
       std::ranges::copy(model.Describe(view).fine, std::back_inserter(*cells));
     }
   }
-  for (StoredCell& cell : stored) cell.on_outline = 0;  // Which the index favors a little.
+  for (StoredCell& cell : stored) {
+    cell.on_outline = 0;  // Which the index favors a little.
+    SmallBlock rounding;
+    rounding.Set(0, cell.cell);
+    rounding.Get(0, cell.cell);
+  }
   // Many copies make the lists long, so that they are read by subword, and divided further.
   for (const int copies : {1, 200}) {
     std::vector<StoredCell> copied;
