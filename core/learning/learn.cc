@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/learning/areas/cortex_learning.h"
+#include "core/learning/readout/gist_learning.h"
 #include "core/learning/readout/readout_learning.h"
 #include "core/learning/readout/vocabulary_learning.h"
 #include "core/learning/verifier/verifier_learning.h"
@@ -17,6 +18,7 @@ constexpr int kClips = 2000;
 constexpr int kReadoutObjects = 24'000;
 constexpr int kReadoutSteps = 5000;
 constexpr int kVocabularyScenes = 2000;
+constexpr int kGistViews = 12'000;
 constexpr int kFirstGalleries = 2;
 constexpr int kGalleries = 48;
 constexpr int kScenesPerGallery = 150;
@@ -47,6 +49,8 @@ Weights LearnRealtime(const TrainingSet& training_set, const LearningOptions& op
   LearnVocabulary(training_set, scaled(kVocabularyScenes), random.Seed(), progress, weights);
   weights.it = options.it ? *options.it : ShippedWeights().it;
   LearnItNegatives(training_set, scaled(kVocabularyScenes), random.Seed(), progress, weights);
+  weights.gist = LearnGist(training_set, RealtimeModel(weights, ""),
+                           std::max(2 * kCellNumbers, scaled(kGistViews)), random.Seed(), progress);
   // The verifiers choose what is looked at next, and so what they will be asked. A short rehearsal
   // without them gives a first set, with which the long one meets the cases that really come up.
   for (const int galleries : {kFirstGalleries, kGalleries}) {

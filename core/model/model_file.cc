@@ -60,7 +60,7 @@ bool Fits(const CellThresholds& t) {
   const auto is_share = [](float value) { return std::abs(value) <= 1; };
   return std::ranges::all_of(
       std::array{t.outline_bonus / kSameCell, t.least_vote / kSameCell, t.least_support / kSameCell,
-                 t.unrelated, t.no_position, t.no_pull},
+                 t.blank / kSameCell, t.unrelated, t.no_position, t.no_pull},
       is_share);
 }
 
@@ -91,7 +91,8 @@ bool Fits(const Weights& w) {
          Fits(w.readout.output, hidden, kCellNumbers) && w.words.size() >= kSubwords &&
          w.subwords.size() == w.words.size() * kSubwords && w.subwords.size() <= kMaxSubwords &&
          AreWholeScenes(w.negatives.size()) && Fits(w.it) &&
-         AreWholeScenes(w.it_negatives.size()) && Fits(w.verifiers) && Fits(w.thresholds);
+         AreWholeScenes(w.it_negatives.size()) && Fits(w.verifiers) && Fits(w.thresholds) &&
+         Fits(w.gist, kGistInputs, kCellNumbers);
 }
 
 bool Fits(const std::vector<float>& values, size_t rows, size_t columns) {

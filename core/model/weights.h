@@ -21,6 +21,10 @@ inline constexpr int kPaperMeasurements = 2;
 inline constexpr int kSubwords = 16;      // Of each word.
 inline constexpr int kNegativeSide = 16;  // In cells, of a square scene.
 
+// A gist sums up a square of IT's cells and tails, as many as a view has, in one Cell.
+inline constexpr int kGistSide = 8;
+inline constexpr int kGistInputs = kGistSide * kGistSide * 2 * kCellNumbers;
+
 // Turn the measurements of a match into the log odds that it is right: a linear term plus a few
 // rectified hidden units. Before they are learned, the odds are even.
 struct VerifierWeights {
@@ -39,6 +43,9 @@ struct CellThresholds {
   int32_t outline_bonus = 400;
   int32_t least_vote = 900;
   int32_t least_support = 1400;
+  // Not above chance: a frame's cell is left out of a search only if it is this similar to a word.
+  // Or a plain object in a busy frame would have none left.
+  int32_t blank = 8000;
   float unrelated = -0.3F;     // About what an unrelated cell gets.
   float no_position = -0.45F;  // Such a match says nothing of where a cell lies.
   float no_pull = -0.1F;       // A cell that matches worse does not move an alignment.
@@ -68,10 +75,11 @@ struct Weights {
   std::vector<PackedCell> it_negatives;
   Verifiers verifiers;
   CellThresholds thresholds;
+  DenseWeights gist;  // The main axes of views' IT cells.
 
   static void Fields(auto& self, auto& visit) {
     visit(self.cortex, self.readout, self.words, self.subwords, self.negatives, self.it,
-          self.it_negatives, self.verifiers, self.thresholds);
+          self.it_negatives, self.verifiers, self.thresholds, self.gist);
   }
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kWords = 1024;
 constexpr size_t kNegativeScenes = 128;         // 12 KB each in the model file.
-constexpr int kItNegativeScenes = 496;          // The same. As many as 10 MB have room for.
+constexpr int kItNegativeScenes = 456;          // The same. They take over half of its 10 MB.
 constexpr int kSceneCells = kNegativeSide + 2;  // The outermost cells see past the picture's edge.
 constexpr size_t kKept = size_t{kNegativeSide} * kNegativeSide;
 constexpr int kClusteringRounds = 12;

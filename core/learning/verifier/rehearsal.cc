@@ -37,9 +37,9 @@ constexpr float kHiddenShare = 0.25F;
 // A staged scene is full of things, to save time. Real frames hold more clutter and fewer things
 // like the enrolled ones, the more so in a small gallery. These weigh the wrong matches to suit.
 constexpr float kClutterWeight = 2;
-constexpr float kCrowdedGallery = 45;   // Objects. With so many, one on a thing counts fully,
-constexpr float kCrowdingPower = 0.3F;  // and with fewer by this power of their share.
-constexpr float kSlack = 0.5F;          // Log odds. See Examiner.
+// One on a thing counts by this power of the gallery's share of kCrowdedGallery.
+constexpr float kCrowdingPower = 0.3F;
+constexpr float kSlack = 0.5F;  // Log odds. See Examiner.
 const cv::Size kFrame(640, 480);
 
 std::shared_ptr<const KnownObject> Learn(const RealtimeModel& model, const Subject& subject,
@@ -102,7 +102,8 @@ void RehearseSearch(const TrainingSet& training_set,
   Spoil(scene, random);
   if (random.Chance(kGraySceneShare)) scene = WithoutColor(scene);
   const RealtimeAnalysis seen = Prepare(*index, scene, Query::Task::kRecognize);
-  const float thing_weight = std::pow(index->objects().size() / kCrowdedGallery, kCrowdingPower);
+  const float thing_weight =
+      std::pow(1.0F * index->objects().size() / kCrowdedGallery, kCrowdingPower);
   const Examiner examiner(*index, seen.picture(), kSlack);
   const CellPyramid cells = seen.ReadOut();
   for (const Match& match : FindMatches(examiner, cells, LookUp(examiner, cells).neighbors)) {

@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kLayoutVersion = 3;  // Raise it with any change here, or to how cells are filed.
 constexpr uint64_t kBytesBetweenReleases = 32 << 20;  // Bounds the memory of a merge.
+constexpr size_t kViewsBetweenReleases = size_t{400} * kBlockCells;
 
 struct ObjectRecord {
   int64_t stamp;
@@ -122,11 +123,13 @@ std::unique_ptr<const ArrayFile> WriteSegment(const RealtimeModel& model,
 
   ArrayFileWriter writer(folder);
   uint64_t released = 0;
-  const auto append = [&](auto items) {
-    writer.Append(items);
-    if (writer.size() < released + kBytesBetweenReleases) return;
+  const auto release = [&] {
     released = writer.size();
     for (const ArrayFile* source : sources) source->Release();
+  };
+  const auto append = [&](auto items) {
+    writer.Append(items);
+    if (writer.size() >= released + kBytesBetweenReleases) release();
   };
   writer.Add<ObjectRecord>(object_records);
   writer.Add<ViewRecord>(view_records);
@@ -144,6 +147,13 @@ std::unique_ptr<const ArrayFile> WriteSegment(const RealtimeModel& model,
     writer.Add<CellBlock>(table.centers);
     writer.Add<Origin>(table.origins);
   }
+  // A few at a time, since that reads each view's cells once more.
+  writer.StartArray();
+  for (size_t first = 0; first < views.size(); first += kViewsBetweenReleases) {
+    writer.Append<CellBlock>(model.gists().File(
+        std::span(views).subspan(first, std::min(kViewsBetweenReleases, views.size() - first))));
+    release();
+  }
   return writer.Finish();
 }
 
@@ -154,7 +164,7 @@ KnownObjects ReadSegment(const RealtimeModel& model, std::unique_ptr<const Array
   std::vector<KnownView> views = ReadViews(reader);
   file->ExpectFewReadsBefore(reader.next());
   const auto segment =
-      std::make_shared<Segment>(Segment{{}, views.size(), std::move(file), std::move(path)});
+      std::make_shared<Segment>(Segment{{}, {}, views.size(), std::move(file), std::move(path)});
   for (CellTable& table : segment->tables) {
     table.blocks = reader.Next<SmallBlock>();
     table.nodes = reader.Next<CellTable::Node>();
@@ -163,6 +173,8 @@ KnownObjects ReadSegment(const RealtimeModel& model, std::unique_ptr<const Array
     RequireSound(IsSound(table, std::ssize(model.weights().words), views.size()));
     segment->file->Release();
   }
+  segment->gists = reader.Next<CellBlock>();
+  RequireSound(segment->gists.size() == (views.size() + kBlockCells - 1) / kBlockCells);
 
   KnownObjects objects;
   size_t first = 0;

@@ -20,8 +20,8 @@ constexpr int kLeastBlocks = 4;
 // only this share of its probes, and reads this share of their blocks.
 float Effort(size_t blocks) {
   constexpr float kSharedBlocks = 200'000;  // About 1,300 objects of 36 views.
-  constexpr float kPower = 0.25F;
-  return std::clamp(std::pow(kSharedBlocks / blocks, kPower), 0.6F, 1.0F);
+  constexpr float kPower = 0.35F;
+  return std::clamp(std::pow(kSharedBlocks / blocks, kPower), 0.5F, 1.0F);
 }
 
 constexpr auto kNodeOf = [](const std::pair<int, int>& read) { return read.first; };

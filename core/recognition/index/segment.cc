@@ -106,7 +106,12 @@ CellTable FileCells(const RealtimeModel& model, const KnownObjects& objects, Tab
 std::shared_ptr<const Segment> MakeSegment(const RealtimeModel& model,
                                            const KnownObjects& objects) {
   auto segment = std::make_shared<Segment>();
-  for (const auto& object : objects) segment->views += object->views.size();
+  std::vector<const ViewFeatures*> views;
+  for (const auto& object : objects) {
+    for (const KnownView& view : object->views) views.push_back(&view.features);
+  }
+  segment->views = views.size();
+  segment->gists = SharedArray(model.gists().File(views));
   for (const Table table : kTables) {
     HugeVector<SmallBlock> blocks;
     segment->tables[table] =

@@ -24,6 +24,7 @@ inline constexpr std::array kTables{kCoarseTable, kGrayTable, kFineTable};
 // gallery leaves most of them as they are. Immutable.
 struct Segment {
   std::array<CellTable, kTables.size()> tables;
+  SharedArray<CellBlock> gists;  // Of the views, in their order.
   size_t views = 0;
   std::unique_ptr<const ArrayFile> file;  // That holds it, unless memory does.
   std::filesystem::path path;             // The file's name, which it may not have yet or any more.

@@ -74,6 +74,7 @@ RealtimeIndex::RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexCo
     std::vector<bool> in_use(segment->views);
     for (size_t i = 0; i < in_use.size(); ++i) in_use[i] = views_[first_view + i].view != nullptr;
     for (const Table table : kTables) cells_[table].Add(segment->tables[table], first_view, in_use);
+    gists_.push_back({segment->gists, first_view});
   }
 }
 

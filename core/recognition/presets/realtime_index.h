@@ -21,6 +21,11 @@ class RealtimeIndex final : public Index {
     float vote_weight;  // Keeps views with many cells from outvoting slender ones.
   };
 
+  struct NumberedGists {
+    SharedArray<CellBlock> blocks;
+    uint32_t first_view;
+  };
+
   RealtimeIndex(std::shared_ptr<const RealtimeModel> model, IndexContents contents);
 
   [[nodiscard]] const RealtimeModel& model() const override { return *model_; }
@@ -31,11 +36,13 @@ class RealtimeIndex final : public Index {
   [[nodiscard]] const CellIndex& coarse() const { return cells_[kCoarseTable]; }
   [[nodiscard]] const CellIndex& gray() const { return cells_[kGrayTable]; }
   [[nodiscard]] const CellIndex& fine() const { return cells_[kFineTable]; }
+  [[nodiscard]] const std::vector<NumberedGists>& gists() const { return gists_; }
 
  private:
   std::shared_ptr<const RealtimeModel> model_;
   std::vector<NumberedView> views_;
   std::vector<CellIndex> cells_;  // For each Table.
+  std::vector<NumberedGists> gists_;
 };
 
 }  // namespace ventral

@@ -13,7 +13,8 @@ RealtimeModel::RealtimeModel(Weights weights, std::string hash)
       vocabulary_(weights_.words, weights_.subwords),
       negatives_(weights_.negatives),
       it_(weights_.it),
-      it_negatives_(weights_.it_negatives) {}
+      it_negatives_(weights_.it_negatives),
+      gists_(weights_.gist) {}
 
 ViewFeatures RealtimeModel::Describe(const CutOut& view) const {
   return DrawViewFeatures(*this, view);

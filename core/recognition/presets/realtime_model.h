@@ -5,6 +5,7 @@
 #include "core/model/weights.h"
 #include "core/recognition/index/vocabulary.h"
 #include "core/recognition/model.h"
+#include "core/recognition/skim/gist.h"
 #include "core/recognition/views/negatives.h"
 
 namespace ventral {
@@ -25,6 +26,7 @@ class RealtimeModel final : public Model {
   [[nodiscard]] const Vocabulary& vocabulary() const { return vocabulary_; }
   [[nodiscard]] const Negatives& negatives() const { return negatives_; }
   [[nodiscard]] const Negatives& it_negatives() const { return it_negatives_; }
+  [[nodiscard]] const GistReader& gists() const { return gists_; }
 
   // The cells of a BGR picture whose sides are multiples of kCellPixels.
   [[nodiscard]] CellGrid See(const cv::Mat& bgr) const {
@@ -44,6 +46,7 @@ class RealtimeModel final : public Model {
   Negatives negatives_;
   It it_;
   Negatives it_negatives_;
+  GistReader gists_;
 };
 
 }  // namespace ventral

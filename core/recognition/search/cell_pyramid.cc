@@ -23,8 +23,17 @@ cv::Size WholeCells(cv::Size frame, double scale) {
   return cv::Size(round(frame.width), round(frame.height)) * kCellPixels;
 }
 
+// A wide frame has more cells. There the smallest object is as far from its level as any other may
+// be.
+double FirstReach(cv::Size frame) {
+  constexpr double kUsualAspect = 4.0 / 3;
+  const auto [shorter, longer] = std::minmax(frame.width, frame.height);
+  return std::clamp(kLevelReach * std::sqrt(longer / kUsualAspect / shorter), kLevelReach,
+                    std::sqrt(kLevelStep));
+}
+
 bool IsBelowUsualSize(const CellGrid& level, cv::Size frame) {
-  const cv::Size usual = WholeCells(frame, kViewPixels / (UsualMinSize(frame) * kLevelReach));
+  const cv::Size usual = WholeCells(frame, kViewPixels / (UsualMinSize(frame) * FirstReach(frame)));
   return (SizeOf(level) * kCellPixels).area() > usual.area();
 }
 
@@ -64,10 +73,10 @@ int UsualMinSize(cv::Size frame) {
 
 std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size) {
   const double longest = std::max(frame.width, frame.height);
-  double object_size = min_size * kLevelReach;
+  double object_size = min_size * FirstReach(frame);
   const double pixels_per_unit = kViewPixels * std::sqrt(1.0 * frame.width * frame.height);
   if (std::pow(pixels_per_unit / object_size, 2) > kMaxLevelPixels) {
-    const int least = cvCeil(pixels_per_unit / std::sqrt(kMaxLevelPixels) / kLevelReach);
+    const int least = cvCeil(pixels_per_unit / std::sqrt(kMaxLevelPixels) / FirstReach(frame));
     throw Error(Error::Code::kResourceExhausted,
                 "min_size " + std::to_string(min_size) + " is too small for " +
                     std::to_string(frame.width) + " x " + std::to_string(frame.height) +
@@ -82,7 +91,7 @@ std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size) {
       sizes.push_back(
           WholeCells(frame, kViewPixels / object_size / std::pow(ratio, 1.0 * i / steps)));
     }
-    object_size = usual * kLevelReach;
+    object_size = usual * FirstReach(frame);
   }
   for (; object_size < longest * kLevelStep; object_size *= kLevelStep) {
     sizes.push_back(WholeCells(frame, kViewPixels / object_size));
@@ -91,7 +100,8 @@ std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size) {
 }
 
 bool IsCheckered(cv::Size level) {
-  constexpr int kMostCells = 2000;  // The finest level of a 4:3 frame has 1,728 at the usual size.
+  // At the usual size, one level of a 4:3 frame has more, and two of a 16:9 one.
+  constexpr int kMostCells = 950;
   return level.area() > kMostCells;
 }
 

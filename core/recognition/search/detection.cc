@@ -7,20 +7,27 @@
 
 #include "core/base/geometry/overlap.h"
 #include "core/recognition/search/rivals.h"
+#include "core/recognition/skim/skim.h"
 
 namespace ventral {
 namespace {
 
-constexpr int kPlaces = 26;
-constexpr int kFailures = 7;          // Close looks that may come to nothing, for those places.
-constexpr float kSquareCells = 2625;  // In the pyramid of a square frame at the default size.
-constexpr float kPartOf = 0.4F;       // Two copies of an object hide less of each other.
+constexpr float kPlaces = 26;
+constexpr float kFailuresPerPlace = 0.27F;  // Close looks that may come to nothing.
+constexpr float kSquareCells = 2625;        // In the pyramid of a square frame at the default size.
+constexpr float kPartOf = 0.4F;             // Two copies of an object hide less of each other.
 
 struct Contender {
   const Match* match;
   double odds;
   double covered = 0;  // The share of its outline that winners lie on.
 };
+
+// A larger gallery asks more evidence of a match, and the last places seldom have that much.
+float UsualPlaces(const RealtimeIndex& index) {
+  constexpr float kFewerPerLog = 3;
+  return kPlaces - kFewerPerLog * (LogObjects(index.objects().size()) - LogObjects(1));
+}
 
 // How much of each match's outline lies in the other's.
 std::array<double, 2> Containment(const Match& a, const Match& b) {
@@ -58,6 +65,15 @@ bool IsSamePlace(const Place& a, const Place& b) {
   return cv::norm(step.offset) < kNear && cv::norm(step.linear - cv::Matx22f::eye()) < 2 * kNear;
 }
 
+// They replace the last of the voted places.
+void AddSkimmed(const Examiner& examiner, const CellPyramid& pyramid, const Foreknowledge& known,
+                std::vector<Place>& places) {
+  const float min_size = 1.0F * kCoarseCells * pyramid.frame.width / pyramid.levels[0].columns;
+  const std::vector<Place> skimmed = Skim(examiner, min_size, known.changed);
+  places.resize(places.size() - std::min(places.size() / 3, skimmed.size()));
+  places.insert(places.end(), skimmed.begin(), skimmed.end());
+}
+
 }  // namespace
 
 std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyramid,
@@ -69,7 +85,7 @@ std::vector<Place> VoteOnPlaces(const Examiner& examiner, const CellPyramid& pyr
   size_t cells = 0;
   for (const CellGrid& level : pyramid.levels) cells += level.cells.size();
   const float breadth = std::sqrt(std::max(1.0F, cells / (kSquareCells * aspect)));
-  const int places = cvRound(kPlaces * breadth) << round;
+  const int places = cvRound(UsualPlaces(examiner.index()) * breadth) << round;
   // The rejected ones are still among the frame's best.
   const int others = std::max<int>(places / 3, places - std::ssize(known.rejected));
   return FindPlaces(
@@ -92,6 +108,7 @@ std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyra
   const ptrdiff_t followed = std::ranges::count_if(matches, IsFound);
   const int failed = known.failures + std::ssize(matches) - followed;
   for (const CellPyramid& band : SplitAtUsualSize(pyramid)) {
+    const bool usual = band.CellsBelowUsualSize() == 0;
     const std::span own = neighbors.last(band.AllCells().size());
     neighbors = neighbors.first(neighbors.size() - own.size());
     std::vector<Place> tried = known.rejected;
@@ -100,12 +117,15 @@ std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyra
     for (int round = 0; round < kMostRounds; ++round) {
       std::vector<Place> places = VoteOnPlaces(examiner, band, own, round, known);
       const int voted = std::ssize(places);
+      if (round == 0 && usual && NeedsSkim(examiner.index()))
+        AddSkimmed(examiner, band, known, places);
       std::erase_if(places, [&](const Place& place) {
         return std::ranges::any_of(tried,
                                    [&](const Place& other) { return IsSamePlace(other, place); });
       });
       const int failures =
-          std::max<int>(kFailures, (round == 0 ? voted : std::ssize(places)) * kFailures / kPlaces);
+          cvRound(kFailuresPerPlace * std::max<float>(UsualPlaces(examiner.index()),
+                                                      round == 0 ? voted : std::ssize(places)));
       const ptrdiff_t earlier = std::ssize(matches);
       Verify(examiner, places, std::max(kFewestFailures, failures - failed), matches);
       const ptrdiff_t found = std::count_if(matches.begin() + earlier, matches.end(), IsFound);

@@ -11,25 +11,25 @@ namespace {
 constexpr int kSearchProbes = 8;
 constexpr double kShareWithAllProbes = 0.5;
 constexpr double kShareWithAnyProbe = 0.72;
-// A cell is left out only above this too. Or a plain object in a busy frame would have none left.
-constexpr int kBlank = 8000;
 
 // The limits go by the frame, since all cells of a dim or gray one are common.
-Probing ProbingFor(std::span<const Neighbors> words) {
+Probing ProbingFor(std::span<const Neighbors> words, const CellThresholds& thresholds) {
   std::vector<int> commonness(words.size());
   std::ranges::transform(words, commonness.begin(), &Neighbors::Best);
   return {kSearchProbes, Quantile(commonness, kShareWithAllProbes),
-          std::max(kBlank, Quantile(commonness, kShareWithAnyProbe))};
+          std::max(thresholds.blank, Quantile(commonness, kShareWithAnyProbe))};
 }
 
 }  // namespace
 
 Lookup LookUp(const Examiner& examiner, const CellPyramid& pyramid) {
   const std::vector<const Cell*> cells = pyramid.AllCells();
-  const std::vector<Neighbors> words = examiner.index().model().vocabulary().NearestWords(cells);
+  const RealtimeModel& model = examiner.index().model();
+  const std::vector<Neighbors> words = model.vocabulary().NearestWords(cells);
   // A smaller `min_size` must not move the limits.
   const size_t finer = pyramid.CellsBelowUsualSize();
-  const Probing probing = ProbingFor(std::span(words).subspan(finer < words.size() ? finer : 0));
+  const Probing probing =
+      ProbingFor(std::span(words).subspan(finer < words.size() ? finer : 0), model.thresholds());
   return {probing, examiner.cells().Search(cells, words, probing)};
 }
 

@@ -23,7 +23,7 @@ constexpr float kDominance = 0.3F;  // Look-alikes get more of the votes than th
 constexpr float kSideShare = 0.7F;  // Of a vote, for the bins beside its own.
 constexpr float kSamePlace = 0.3F;  // Distance between centers, in object sizes.
 constexpr float kSameScale = 1.5F;  // Ratio of sizes: one level apart.
-constexpr int kPeaksPerPlace = 3;   // Most peaks repeat another at the next level.
+constexpr int kPeaksPerPlace = 2;   // Many peaks repeat another at the next level.
 
 struct Vote {
   int voter;

@@ -1,6 +1,7 @@
 #include "core/recognition/stream/search_memory.h"
 
 #include <algorithm>
+#include <opencv2/core.hpp>
 
 #include "core/recognition/views/colors.h"
 

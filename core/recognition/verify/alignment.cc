@@ -8,7 +8,6 @@
 namespace ventral {
 namespace {
 
-constexpr float kPriorCells = 6;    // Cells at chance that every pattern's mean is padded with.
 constexpr float kOvershoot = 1.5F;  // The mean is biased toward where the cell already is.
 // What it costs to move the pattern, relative to the cells' own pull.
 constexpr float kScaleStiffness = 0.03F;

@@ -5,6 +5,8 @@
 
 namespace ventral {
 
+inline constexpr float kPriorCells = 6;  // Cells at chance that a pattern's mean is padded with.
+
 // A pattern laid on a patch.
 struct Alignment {
   Pose shift;     // From the pattern's positions to the patch's.

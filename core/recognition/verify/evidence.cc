@@ -57,10 +57,8 @@ std::array<std::vector<cv::Vec3f>, 2> PairColors(const RectifiedPatch& patch,
 }  // namespace
 
 float LogObjects(size_t objects) {
-  // More objects compete for the same few places, and bring hardly more false alarms.
-  constexpr size_t kMostRehearsed = 45;
   constexpr size_t kFewest = 5;  // An object is in view no more often for being enrolled alone.
-  return std::log(static_cast<float>(std::clamp(objects, kFewest, kMostRehearsed)));
+  return std::log(static_cast<float>(std::clamp(objects, kFewest, kCrowdedGallery)));
 }
 
 float LogViews(size_t views) {

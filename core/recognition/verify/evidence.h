@@ -57,6 +57,9 @@ struct PlaceEvidence {
 };
 static_assert(sizeof(PlaceEvidence) == kPlaceMeasurements * sizeof(float));
 
+// Objects. More compete for the same few places, and bring hardly more false alarms.
+inline constexpr size_t kCrowdedGallery = 45;
+
 // Evidence::log_objects and log_views.
 float LogObjects(size_t objects);
 float LogViews(size_t views);

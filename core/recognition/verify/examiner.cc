@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/base/numeric/prefetch.h"
 #include "core/recognition/verify/alignment.h"
 #include "core/recognition/verify/refutation.h"
 #include "core/recognition/verify/verifier.h"
@@ -13,7 +14,8 @@ namespace ventral {
 namespace {
 
 constexpr float kUnrelatedLikeness = 0.4F;  // About that of two things, and so of a lone view.
-constexpr size_t kShortlist = 3;            // Views that are aligned in each look.
+constexpr size_t kShortlist = 3;            // Views that are aligned in a close look,
+constexpr size_t kCoarseShortlist = 2;      // and in a coarse one.
 
 struct Trial {
   const KnownView* view;
@@ -24,6 +26,11 @@ struct Trial {
 // Aligns the views that fit best after a slide, and returns them best first.
 std::vector<Trial> AlignBest(std::span<const KnownView* const> views, const RectifiedPatch& patch) {
   const auto fit = [](const Trial& trial) { return trial.alignment.fit; };
+  const size_t most = patch.scrutiny() < Scrutiny::kIt ? kCoarseShortlist : kShortlist;
+  for (const KnownView* view : views) {
+    Prefetch<StoredCell>(PatternFor(patch.scrutiny(), view->features));
+    if (patch.scrutiny() == Scrutiny::kIt) Prefetch<Cell>(view->features.it_tails);
+  }
   std::vector<Trial> trials;
   for (const KnownView* view : views) {
     Comparison comparison(view->features, patch);
@@ -31,7 +38,7 @@ std::vector<Trial> AlignBest(std::span<const KnownView* const> views, const Rect
     const Alignment start = patch.scrutiny() == Scrutiny::kFine ? Alignment() : Slide(comparison);
     trials.insert(std::ranges::upper_bound(trials, start.fit, std::greater(), fit),
                   {view, std::move(comparison), start});
-    if (trials.size() > kShortlist) trials.pop_back();
+    if (trials.size() > most) trials.pop_back();
   }
   for (Trial& trial : trials) trial.alignment = Align(trial.comparison, trial.alignment.shift);
   std::ranges::stable_sort(trials, std::greater(), fit);
@@ -45,16 +52,22 @@ std::vector<const KnownView*> LikelyViews(const KnownObject& object, const Recti
   std::vector<const KnownView*> views;
   for (const KnownView& view : object.views) views.push_back(&view);
   if (views.size() <= 2 * kLikely) return views;
-  std::vector<StoredCell> few;
-  std::vector<Cell> tails;
+  std::vector<std::pair<const StoredCell*, const Cell*>> scattered;
   std::vector<size_t> firsts{0};
   for (const KnownView& view : object.views) {
     const Pattern& all = view.features.it;
     for (size_t i = all.size() % kCellStep / 2; i < all.size(); i += kCellStep) {
-      few.push_back(all[i]);
-      tails.push_back(view.features.it_tails[i]);
+      scattered.emplace_back(&all[i], &view.features.it_tails[i]);
+      Prefetch(all.subspan(i, 1));
+      Prefetch(view.features.it_tails.subspan(i, 1));
     }
-    firsts.push_back(few.size());
+    firsts.push_back(scattered.size());
+  }
+  std::vector<StoredCell> few(scattered.size());
+  std::vector<Cell> tails(scattered.size());
+  for (size_t i = 0; i < scattered.size(); ++i) {
+    few[i] = *scattered[i].first;
+    tails[i] = *scattered[i].second;
   }
   const Comparison comparison(few, tails, patch);
   std::vector<float> fits(views.size());

@@ -1,6 +1,9 @@
 #include "core/recognition/verify/rectified_patch.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "core/recognition/search/cell_pyramid.h"
 
 namespace ventral {
 
@@ -30,6 +33,18 @@ RectifiedPatch::RectifiedPatch(const RealtimeModel& model, const ImagePyramid& p
   blocks_ = PackCells(grid_.cells);
   tail_blocks_ = PackCells(grid_.tails);
 }
+
+RectifiedPatch::RectifiedPatch(const RealtimeModel& model, cv::Size frame, const Pose& pose,
+                               CellGrid it)
+    : scrutiny_(Scrutiny::kIt),
+      thresholds_(model.thresholds()),
+      cells_long_(kCoarseCells),
+      to_frame_(pose * Pose::Similar(1.0F / cells_long_, 0)),
+      frame_(frame),
+      half_(SizeOf(it) / 2),
+      grid_(std::move(it)),
+      blocks_(PackCells(grid_.cells)),
+      tail_blocks_(PackCells(grid_.tails)) {}
 
 Pose RectifiedPatch::PoseOf(const Pose& shift) const {
   return to_frame_ * shift * Pose::Similar(cells_long_, 0);

@@ -29,6 +29,9 @@ class RectifiedPatch {
   RectifiedPatch(const RealtimeModel& model, const ImagePyramid& picture, const Pose& pose,
                  const ViewFeatures& view, Scrutiny scrutiny);
 
+  // From IT's cells of that place, which are already there. It has no pixels.
+  RectifiedPatch(const RealtimeModel& model, cv::Size frame, const Pose& pose, CellGrid it);
+
   // The view's pose in the frame, given a map from its pattern's positions to those here.
   [[nodiscard]] Pose PoseOf(const Pose& shift) const;
   // From the frame to the columns and rows of its grid.

@@ -114,14 +114,21 @@ Cells DrawCells(const Sight& sight, const Sprite& sprite, const Silhouette& silh
   return pattern;
 }
 
-void DrawForIt(const RealtimeModel& model, const Sprite& sprite, ViewFeatures& features) {
+ViewFeatures DrawForIt(const RealtimeModel& model, const Sprite& sprite, const cv::Mat& mask) {
   const Sight it{kItCellPixels, [&](const cv::Mat& bgr) { return model.SeeWithIt(bgr); }};
+  ViewFeatures features;
+  features.silhouette = TraceSilhouette(mask);
   std::vector<Cell> tails;
-  Cells cells = DrawCells(it, sprite, features.silhouette, kCoarseCells, 0, &tails);
-  const float chance = model.it_negatives().ChanceOfWhole(cells, tails);
-  for (StoredCell& stored : cells) stored.chance = static_cast<int16_t>(chance * kSameCell);
-  features.it = Pattern(std::move(cells));
+  features.it = Pattern(DrawCells(it, sprite, features.silhouette, kCoarseCells, 0, &tails));
   features.it_tails = SharedArray(std::move(tails));
+  return features;
+}
+
+Pattern WithChanceOfWhole(const RealtimeModel& model, const ViewFeatures& features) {
+  const float chance = model.it_negatives().ChanceOfWhole(features.it, features.it_tails);
+  Cells cells(features.it.begin(), features.it.end());
+  for (StoredCell& stored : cells) stored.chance = static_cast<int16_t>(chance * kSameCell);
+  return Pattern(std::move(cells));
 }
 
 void AddMostTelling(Cells pattern, Cells& kept) {
@@ -132,10 +139,14 @@ void AddMostTelling(Cells pattern, Cells& kept) {
 
 }  // namespace
 
+ViewFeatures DrawItFeatures(const RealtimeModel& model, const CutOut& view) {
+  return DrawForIt(model, Sprite(view), view.mask);
+}
+
 ViewFeatures DrawViewFeatures(const RealtimeModel& model, const CutOut& view) {
-  ViewFeatures features;
-  features.silhouette = TraceSilhouette(view.mask);
   const Sprite sprite(view);
+  ViewFeatures features = DrawForIt(model, sprite, view.mask);
+  features.it = WithChanceOfWhole(model, features);
   const auto draw = [&](const Sight& sight, int cells_long, int tilt) {
     Cells pattern = DrawCells(sight, sprite, features.silhouette, cells_long, tilt);
     CompareWithModel(model, pattern);
@@ -154,7 +165,6 @@ ViewFeatures DrawViewFeatures(const RealtimeModel& model, const CutOut& view) {
   for (const int tilt : {1, kTilts - 1})
     AddMostTelling(draw(gray, kCoarseCells, tilt), gray_tilted);
   features.gray_tilted = Pattern(std::move(gray_tilted));
-  DrawForIt(model, sprite, features);
   return features;
 }
 

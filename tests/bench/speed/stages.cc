@@ -25,12 +25,17 @@ struct Staged {
   std::vector<Neighbors> neighbors;
 };
 
+CellGrid ReadOut(const RealtimeModel& model, const Activity& level) {
+  return IsCheckered({level.v4.width(), level.v4.height()}) ? model.readout().ReadCheckered(level, 0)
+                                                            : model.readout().Read(level);
+}
+
 Staged StageFrame(const RealtimeIndex& index, const std::string& jpeg) {
   Staged staged{jpeg, ImagePyramid(DecodeImage(jpeg).bgr), {}, {}, {}};
   const cv::Size frame = staged.pyramid.frame = staged.picture.size();
   for (const cv::Size size : SearchSizes(frame, UsualMinSize(frame))) {
     staged.levels.push_back(index.model().cortex().Respond(staged.picture.Resize(size)));
-    staged.pyramid.levels.push_back(index.model().readout().Read(staged.levels.back()));
+    staged.pyramid.levels.push_back(ReadOut(index.model(), staged.levels.back()));
   }
   const Examiner examiner(index, staged.picture);
   staged.neighbors = LookUp(examiner, staged.pyramid).neighbors;
@@ -45,7 +50,9 @@ void MeasureStages(const Workload& workload) {
   std::vector<Staged> frames;
   for (size_t i = 0; i < kStagedFrames; ++i)
     frames.push_back(StageFrame(*index, workload.frames()[i]));
-  const double cells = frames[0].neighbors.size();
+  double cells = 0;
+  for (const CellGrid& level : frames[0].pyramid.levels) cells += level.cells.size();
+  const double read_share = frames[0].neighbors.size() / cells;
   const auto add = [&](const char* name, double products_per_cell,
                        const std::function<void(const Staged&)>& work) {
     benchmark::RegisterBenchmark(name, [&frames, cells, products_per_cell,
@@ -75,8 +82,8 @@ void MeasureStages(const Workload& workload) {
   add_levels("V4", w.cortex.v4.bottom_up.weights.size(),
              [&](const Staged&, const Activity& level) { return cortex.v4.Respond(level.v2); });
   add_levels(
-      "readout", w.readout.hidden.weights.size() + w.readout.output.weights.size(),
-      [&](const Staged&, const Activity& level) { return index->model().readout().Read(level); });
+      "readout", read_share * (w.readout.hidden.weights.size() + w.readout.output.weights.size()),
+      [&](const Staged&, const Activity& level) { return ReadOut(index->model(), level); });
   add("search", 0, [&](const Staged& f) {
     benchmark::DoNotOptimize(LookUp(Examiner(*index, f.picture), f.pyramid));
   });

@@ -62,9 +62,12 @@ std::string Workload::Gallery(int objects) const {
   if (objects > kUsualObjects) {
     std::filesystem::copy_file(Gallery(kUsualObjects), partial);
   } else if (turntable_) {
-    const Outcome outcome =
-        RunToEnd({"ventral-trainer", "import", "--gallery", partial, *turntable_ / "enroll"});
-    if (outcome.status != 0) throw Error(Error::Code::kInternal, outcome.err);
+    // One at a time, since all would outlast the wait for a program.
+    for (const auto& video : ListMedia(*turntable_ / "enroll")) {
+      const Outcome outcome =
+          RunToEnd({"ventral-trainer", "enroll", "--gallery", partial, video.stem(), video});
+      if (outcome.status != 0) throw Error(Error::Code::kInternal, outcome.err);
+    }
   }
   {
     const auto gallery = OpenGallery(partial);

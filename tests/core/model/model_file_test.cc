@@ -86,6 +86,8 @@ TEST(ModelFile, WeightsThatCouldNotRunAreRefusedDespiteTheirChecksum) {
       [](Weights& w) { w.readout.output.scales[0] = 0; },
       [](Weights& w) { w.words.pop_back(); },
       [](Weights& w) { w.thresholds.unrelated = NAN; },
+      [](Weights& w) { w.thresholds.blank = 20'000; },
+      [](Weights& w) { w.gist.weights.pop_back(); },
       [](Weights& w) { w.negatives.clear(); },
       [](Weights& w) { w.it_negatives.pop_back(); },
       [](Weights& w) { w.it.layers[3].biases.pop_back(); },

@@ -7,6 +7,7 @@
 
 #include "core/base/files.h"
 #include "core/recognition/index_loader.h"
+#include "core/recognition/skim/skim.h"
 #include "tests/core/recognition/solids.h"
 #include "tests/support/scratch_folder.h"
 
@@ -88,6 +89,24 @@ TEST_F(IndexCacheTest, AMappedIndexAnswersAsOneInMemoryDoes) {
   EXPECT_EQ(Files(), files);
   EXPECT_EQ(index_->Find("z")->segment->path, *files.begin());
   EXPECT_EQ(answers(), in_memory);
+}
+
+TEST_F(IndexCacheTest, ASkimReadsTheFileAndWhatCameSinceAndNotWhatWasRemoved) {
+  AddFiller(IndexCache::kLooseViews);
+  for (const int solid : {1, 2}) AddSolid(std::to_string(solid), solid);
+  Start();
+  gallery_->Remove("2");
+  AddSolid("3", 3);
+  Refresh();
+  const auto best = [&](uint64_t solid) {
+    const ImagePyramid picture(ComposeScene({.solid = solid, .turn_degrees = 90}).bgr);
+    const std::vector<Place> places =
+        Skim(Examiner(dynamic_cast<const RealtimeIndex&>(*index_), picture), 0, {});
+    return places.empty() ? "" : index_->objects().at(places[0].object)->label;
+  };
+  EXPECT_EQ(best(1), "1");
+  EXPECT_NE(best(2), "2");
+  EXPECT_EQ(best(3), "3");
 }
 
 TEST_F(IndexCacheTest, SmallChangesWriteNothing) {
