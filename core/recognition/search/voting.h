@@ -16,6 +16,9 @@ struct Place {
   std::vector<const KnownView*> views;  // Those that drew the most votes, best first.
   Pose pose;
   float votes = 0;
+  // In a stream: the frames in a row, with no change here, in which it was found. Negative for
+  // those in which it was not.
+  int streak = 0;
 };
 
 // Each cell of a frame votes, through its stored neighbors, for where their views' centers would

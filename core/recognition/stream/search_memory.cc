@@ -14,6 +14,12 @@ constexpr int kLeastFramesBetweenFullSearches = 30;  // And at most twice as man
 constexpr float kMostChange = 0.5F;     // Of the frame. Beyond it, a full search costs little more.
 constexpr float kOutdated = 0.2F;       // Change in a place's box, after which its verdict is void.
 constexpr float kNearMissLogOdds = -2;  // From here on, another frame's noise could decide.
+constexpr int kSettledStreak = 3;       // But it has not, in so many.
+
+int StreakWith(const Match& match) {
+  const int before = match.place.streak;
+  return IsFound(match) ? std::max(0, before) + 1 : std::min(0, before) - 1;
+}
 
 void AddVerdicts(const std::vector<Match>& matches, std::vector<Verdict>& verdicts) {
   for (const Match& match : matches) verdicts.push_back({match});
@@ -70,12 +76,16 @@ std::vector<Match> PartialSearch::Run(const Examiner& examiner, CellPyramid pyra
   for (const Verdict& verdict : before_->verdicts) {
     const Match& match = verdict.match;
     const float changed = change_.ShareOf(match.box);
+    Place again = match.place;
+    again.streak = changed == 0 ? StreakWith(match) : 0;
     if (changed > kOutdated) {
       if (IsFound(match)) known.followed.push_back(PlaceOf(match));
-    } else if (changed == 0 && IsSure(match)) {
-      known.standing.push_back(match);
     } else if (match.fine_patch && match.log_odds > kNearMissLogOdds) {
-      known.followed.push_back(match.place);
+      if (changed == 0 && (IsSure(match) || std::abs(again.streak) >= kSettledStreak)) {
+        known.standing.push_back(match);
+      } else {
+        known.followed.push_back(std::move(again));
+      }
     } else if (verdict.changed + changed <= kOutdated) {
       known.rejected.push_back(match.place);
       known.failures += match.it_patch ? 1 : 0;

@@ -137,7 +137,7 @@ void MeasureLive(const Workload& workload, double capacity) {
   MeasureFlood(workload, 5 * capacity);
   fmt::print(
       "\n| cameras | frames/s searched, mean | least | peak MB |\n| --- | --- | --- | --- |\n");
-  for (const int cameras : {16, 24, 32, 40}) MeasureCameras(workload, cameras);
+  for (const int cameras : {12, 16, 24, 40}) MeasureCameras(workload, cameras);
   MeasureRecovery(workload, ScratchFolder());
   MeasureReplicas(workload);
 }

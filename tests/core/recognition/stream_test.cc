@@ -91,6 +91,34 @@ TEST_F(StreamSearch, NoiseIsNoChangeAndAFullSearchStillComes) {
   EXPECT_THAT(frames, ::testing::AllOf(::testing::Ge(30), ::testing::Le(60)));
 }
 
+TEST_F(StreamSearch, ADoubtfulMatchGetsThreeLooksAndThenStandsUntilItsPixelsChange) {
+  const cv::Mat shown = Showing(1, Pose::Similar(200, 0, {300, 250}));
+  const auto doubtful = [&](const cv::Mat& frame) -> std::shared_ptr<const RectifiedPatch> {
+    query_.memory = Look(SolidsIndex(), frame, query_).memory;
+    for (const SearchMemory::Verdict& verdict : query_.memory->verdicts) {
+      const Match& match = verdict.match;
+      if (match.object == 0 && match.fine_patch && std::abs(match.log_odds) < 1.9F)
+        return match.fine_patch;
+    }
+    return nullptr;
+  };
+  cv::Mat faded;
+  std::shared_ptr<const RectifiedPatch> last;
+  for (int percent = 90; percent > 0 && !last; --percent) {
+    cv::addWeighted(shown, percent / 100.0, Room(), 1 - percent / 100.0, 0, faded);
+    query_.memory = nullptr;
+    last = doubtful(faded);
+  }
+  ASSERT_NE(last, nullptr);
+  for (int frame = 1; frame < 6; ++frame) {
+    const auto now = doubtful(faded);
+    ASSERT_NE(now, nullptr);
+    EXPECT_EQ(now == last, frame >= 3) << frame;
+    last = now;
+  }
+  EXPECT_NE(doubtful(shown), last);
+}
+
 TEST_F(StreamSearch, NothingIsCarriedOverToAnotherGalleryOrSizeOrRegion) {
   const cv::Mat frame = Showing(1, Pose::Similar(200, 0, {300, 250}));
   EXPECT_THAT(Next(frame, testing::ShippedModel()->MakeIndex({{SolidsIndex()->objects()[1]}})),
