@@ -48,8 +48,8 @@ struct ItWeights {
 };
 
 // The last area. A cell of it sees most of an object, and changes little with the light, the
-// background or a turn in depth. That costs too much for a whole frame, so it looks only at the
-// places that V4 finds. models/it teaches it. Thread-safe.
+// background or a turn in depth. That costs too much for every size in a frame, so it mostly looks
+// at the places that V4 finds. models/it teaches it. Thread-safe.
 class It {
  public:
   explicit It(const ItWeights& weights);

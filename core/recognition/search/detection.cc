@@ -24,9 +24,11 @@ struct Contender {
 };
 
 // A larger gallery asks more evidence of a match, and the last places seldom have that much.
+// A skim brings places of its own.
 float UsualPlaces(const RealtimeIndex& index) {
   constexpr float kFewerPerLog = 3;
-  return kPlaces - kFewerPerLog * (LogObjects(index.objects().size()) - LogObjects(1));
+  return kPlaces - kFewerPerLog * (LogObjects(index.objects().size()) - LogObjects(1)) -
+         (NeedsSkim(index) ? kSkimmedPlaces : 0);
 }
 
 // How much of each match's outline lies in the other's.
@@ -63,15 +65,6 @@ bool IsSamePlace(const Place& a, const Place& b) {
   if (a.object != b.object) return false;
   const Pose step = a.pose.Inverse() * b.pose;
   return cv::norm(step.offset) < kNear && cv::norm(step.linear - cv::Matx22f::eye()) < 2 * kNear;
-}
-
-// They replace the last of the voted places.
-void AddSkimmed(const Examiner& examiner, const CellPyramid& pyramid, const Foreknowledge& known,
-                std::vector<Place>& places) {
-  const float min_size = 1.0F * kCoarseCells * pyramid.frame.width / pyramid.levels[0].columns;
-  const std::vector<Place> skimmed = Skim(examiner, min_size, known.changed);
-  places.resize(places.size() - std::min(places.size() / 3, skimmed.size()));
-  places.insert(places.end(), skimmed.begin(), skimmed.end());
 }
 
 }  // namespace
@@ -117,8 +110,10 @@ std::vector<Match> FindMatches(const Examiner& examiner, const CellPyramid& pyra
     for (int round = 0; round < kMostRounds; ++round) {
       std::vector<Place> places = VoteOnPlaces(examiner, band, own, round, known);
       const int voted = std::ssize(places);
-      if (round == 0 && usual && NeedsSkim(examiner.index()))
-        AddSkimmed(examiner, band, known, places);
+      if (round == 0 && usual && NeedsSkim(examiner.index())) {
+        const float min_size = 1.0F * kCoarseCells * band.frame.width / band.levels[0].columns;
+        std::ranges::copy(Skim(examiner, min_size, known.changed), std::back_inserter(places));
+      }
       std::erase_if(places, [&](const Place& place) {
         return std::ranges::any_of(tried,
                                    [&](const Place& other) { return IsSamePlace(other, place); });

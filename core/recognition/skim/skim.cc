@@ -10,14 +10,13 @@
 namespace ventral {
 namespace {
 
-constexpr float kSmallestShare = 0.45F;  // Of the frame's shorter side. It takes most of the time.
-constexpr float kSizeStep = 1.8F;        // IT bears the error of a third that this leaves.
-constexpr int kSquareStep = 2;           // In cells. A slide reaches those between.
-constexpr int kOverhang = 2;             // Cells of a square that may lie outside the frame.
+constexpr float kSmallestShare = 0.5F;  // Of the frame's shorter side. It takes most of the time.
+constexpr float kSizeStep = 1.7F;       // IT bears the 30% error that this leaves.
+constexpr int kSquareStep = 2;          // In cells. A slide reaches those between.
+constexpr int kOverhang = 2;            // Cells of a square that may lie outside the frame.
 constexpr int kPatchSide = kGistSide + 2;
 constexpr float kSquareCrowdShare = 0.3F;  // Of a square's neighbors' mean, taken off them.
 constexpr size_t kComparedLeads = 200;
-constexpr size_t kKeptLeads = 5;
 
 // IT's cells of a frame, or of a part, at one size.
 struct Level {
@@ -165,7 +164,7 @@ std::vector<Place> Skim(const Examiner& examiner, float min_size,
 
   std::vector<Place> places;
   for (const Lead& lead : leads) {
-    if (places.size() == kKeptLeads || lead.strength <= 0) break;
+    if (places.size() == kSkimmedPlaces || lead.strength <= 0) break;
     const RealtimeIndex::NumberedView& view = index.views()[lead.view];
     const auto same = std::ranges::find_if(places, [&](const Place& place) {
       return place.object == view.object &&

@@ -7,7 +7,8 @@
 
 namespace ventral {
 
-inline constexpr size_t kSkimmedObjects = 400;
+inline constexpr size_t kSkimmedObjects = 400;  // Or more.
+inline constexpr size_t kSkimmedPlaces = 5;     // At most.
 
 // Among thousands of objects, a cell of V4 has too many better neighbors than its true one. So
 // there IT also reads the whole frame, at a few sizes, and looks its squares up by their gists.

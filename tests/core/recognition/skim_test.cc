@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "core/recognition/verify/alignment.h"
 #include "tests/core/recognition/solids.h"
 
 namespace ventral {
