@@ -1,6 +1,7 @@
 #include "core/recognition/skim/skim.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "core/base/numeric/parallel_for.h"
@@ -48,6 +49,18 @@ CellGrid Cut(const CellGrid& grid, const cv::Rect& part) {
     std::copy_n(&grid.tails[from], inside.width, &cut.tails[to]);
   }
   return cut;
+}
+
+// Nothing new is much longer than the area that is skimmed.
+std::vector<float> SizesToSkim(cv::Size2f frame, float min_size, cv::Size2f area) {
+  constexpr float kMostCells = 1024;  // Of a level, which only a panorama would pass.
+  const auto [shorter, longer] = std::minmax(frame.width, frame.height);
+  const float end = std::min(longer, kSizeStep * std::max(area.width, area.height));
+  std::vector<float> sizes;
+  float size = std::max(
+      {min_size, kSmallestShare * shorter, kGistSide * std::sqrt(frame.area() / kMostCells)});
+  for (; size < end; size *= kSizeStep) sizes.push_back(size);
+  return sizes;
 }
 
 // For objects of about `size` pixels that lie partly on `area`.
@@ -148,14 +161,10 @@ bool NeedsSkim(const RealtimeIndex& index) { return index.objects().size() >= kS
 std::vector<Place> Skim(const Examiner& examiner, float min_size,
                         std::optional<cv::Rect2f> only_on) {
   const RealtimeIndex& index = examiner.index();
-  const auto [shorter, longer] = std::minmax({examiner.frame().width, examiner.frame().height});
-  std::vector<float> sizes;
-  for (float size = std::max(min_size, kSmallestShare * shorter); size < longer; size *= kSizeStep)
-    sizes.push_back(size);
+  const cv::Rect2f area = only_on.value_or(cv::Rect({}, examiner.frame()));
+  const std::vector<float> sizes = SizesToSkim(examiner.frame(), min_size, area.size());
   std::vector<Level> levels(sizes.size());
-  ParallelFor(sizes.size(), [&](size_t i) {
-    levels[i] = ReadLevel(examiner, sizes[i], only_on.value_or(cv::Rect({}, examiner.frame())));
-  });
+  ParallelFor(sizes.size(), [&](size_t i) { levels[i] = ReadLevel(examiner, sizes[i], area); });
 
   std::vector<Lead> leads = FindLeads(index, levels);
   const size_t parts = ParallelParts();

@@ -26,8 +26,9 @@ struct Staged {
 };
 
 CellGrid ReadOut(const RealtimeModel& model, const Activity& level) {
-  return IsCheckered({level.v4.width(), level.v4.height()}) ? model.readout().ReadCheckered(level, 0)
-                                                            : model.readout().Read(level);
+  return IsCheckered({level.v4.width(), level.v4.height()})
+             ? model.readout().ReadCheckered(level, 0)
+             : model.readout().Read(level);
 }
 
 Staged StageFrame(const RealtimeIndex& index, const std::string& jpeg) {
@@ -81,9 +82,9 @@ void MeasureStages(const Workload& workload) {
              [&](const Staged&, const Activity& level) { return cortex.v2.Respond(level.v1); });
   add_levels("V4", w.cortex.v4.bottom_up.weights.size(),
              [&](const Staged&, const Activity& level) { return cortex.v4.Respond(level.v2); });
-  add_levels(
-      "readout", read_share * (w.readout.hidden.weights.size() + w.readout.output.weights.size()),
-      [&](const Staged&, const Activity& level) { return ReadOut(index->model(), level); });
+  add_levels("readout",
+             read_share * (w.readout.hidden.weights.size() + w.readout.output.weights.size()),
+             [&](const Staged&, const Activity& level) { return ReadOut(index->model(), level); });
   add("search", 0, [&](const Staged& f) {
     benchmark::DoNotOptimize(LookUp(Examiner(*index, f.picture), f.pyramid));
   });

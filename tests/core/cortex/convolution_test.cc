@@ -79,8 +79,10 @@ RC_GTEST_PROP(Convolution, AnyShapeOfLayerMatchesPlainLoops, (uint32_t seed)) {
   cv::RNG random(seed);
   const int neurons = 16 * random.uniform(1, 12);
   const int count = random.uniform(1, 20);
-  DenseWeights dense{
-      16 * random.uniform(1, 12), {}, std::vector(neurons, 1 / 64.0F), std::vector(neurons, 100.0F)};
+  DenseWeights dense{16 * random.uniform(1, 12),
+                     {},
+                     std::vector(neurons, 1 / 64.0F),
+                     std::vector(neurons, 100.0F)};
   dense.weights.resize(dense.inputs * neurons);
   const int most = random.uniform(10, kMaxWeight + 1);
   random.fill(dense.weights, cv::RNG::UNIFORM, -most, most + 1);
