@@ -1,6 +1,7 @@
 """Objects that turn in one room, searched for in others, among strangers and empty rooms."""
 
 import json
+import math
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
@@ -43,7 +44,8 @@ def check_cut_outs(gallery: Gallery, data: Path) -> Iterator[Figure]:
         overlaps.setdefault(view.label, []).append(overlap(view.box, boxes[view.label][view.frame]))
         if view.turn_degrees is not None:
             true_degrees = view.frame * 360 / len(boxes[view.label])
-            turns.setdefault(view.label, []).append(view.turn_degrees - true_degrees)
+            error = math.remainder(view.turn_degrees - true_degrees, 360)
+            turns.setdefault(view.label, []).append(error)
     medians = [statistics.median(own) for own in overlaps.values()]
     yield Figure("cut-outs: median box IoU", statistics.median(medians))
     good = sum(median >= GOOD_OVERLAP for median in medians)
