@@ -109,19 +109,34 @@ void DiscountWhatStandsStill(const Motion& motion, const std::vector<Guess>& gue
   for (size_t i = 0; i < guesses.size(); ++i) merits[i] *= std::sqrt(MeanOver(guesses[i], swept));
 }
 
+double AreaOf(const Guess& guess) {
+  double area = 0;
+  for (const cv::Mat& blob : guess.blobs) area += cv::countNonZero(blob);
+  return area;
+}
+
 // A photo is framed around the carton: not around the fruit that is printed on it, and not around
 // the shelf, which runs out of the picture.
 void FavorWhatIsFramed(const std::vector<Guess>& guesses, std::vector<float>& merits) {
   constexpr float kAreaPower = 0.2F;
   constexpr float kFreeBorderPower = 8;
   for (size_t i = 0; i < guesses.size(); ++i) {
-    double area = 0;
     double free_border = 0;
     for (const cv::Mat& blob : guesses[i].blobs) {
-      area += cv::countNonZero(blob);
       free_border += cv::mean(~blob, BorderBand(blob.size(), 1))[0] / 255 / guesses[i].blobs.size();
     }
-    merits[i] *= std::pow(area, kAreaPower) * std::pow(free_border, kFreeBorderPower);
+    merits[i] *= std::pow(AreaOf(guesses[i]), kAreaPower) * std::pow(free_border, kFreeBorderPower);
+  }
+}
+
+// Rounding moves a merit by about a hundredth, and differently on each processor. That must not
+// decide between a pineapple and its body, so a tie goes to the one that is clearly more.
+void FavorTheWholeInATie(const std::vector<Guess>& guesses, std::vector<float>& merits) {
+  constexpr float kTie = 1.02F;
+  constexpr double kClearlyMore = 1.25;
+  const double best_area = AreaOf(guesses[std::ranges::max_element(merits) - merits.begin()]);
+  for (size_t i = 0; i < guesses.size(); ++i) {
+    if (AreaOf(guesses[i]) > kClearlyMore * best_area) merits[i] *= kTie;
   }
 }
 
@@ -157,7 +172,10 @@ Location Locate(Sightings sightings, const cv::Mat1f& unrelated) {
   if (!sightings.motion.sweep.empty()) DiscountWhatStandsStill(sightings.motion, guesses, merits);
 
   std::vector<float> ranks = merits;
-  if (!sightings.video && !sightings.marked()) FavorWhatIsFramed(guesses, ranks);
+  if (!sightings.video && !sightings.marked()) {
+    FavorWhatIsFramed(guesses, ranks);
+    FavorTheWholeInATie(guesses, ranks);
+  }
 
   const size_t best = std::ranges::max_element(ranks) - ranks.begin();
   Location location{{},

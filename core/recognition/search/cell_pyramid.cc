@@ -100,9 +100,11 @@ std::vector<cv::Size> SearchSizes(cv::Size frame, int min_size) {
 }
 
 bool IsCheckered(cv::Size level) {
-  // At the usual size, one level of a 4:3 frame has more, and two of a 16:9 one.
+  // At the usual size, that is no level of a square frame, one of a 4:3 frame, and two of a 16:9
+  // one. Each then has about as many cells to read.
   constexpr int kMostCells = 950;
-  return level.area() > kMostCells;
+  constexpr int kLongestSide = 40;
+  return level.area() > kMostCells && std::max(level.width, level.height) > kLongestSide;
 }
 
 std::vector<CellPyramid> SplitAtUsualSize(CellPyramid pyramid) {
